@@ -24,7 +24,7 @@ from exactdice import (
     limits,
     table,
 )
-from exactdice.chains import _bounds
+from exactdice.chains.endless import _chance_bounds
 
 GOAL = 0
 
@@ -218,7 +218,7 @@ def test_bounds_hold_the_exact_chance(moves, digits, bits):
     exact, model = chain.prob(goal), chain._model
     bounds = chain.prob_bounds(goal, digits=digits)
     assert exact in bounds and bounds.width <= exact / 10**digits
-    for method in (_bounds._Flow, _bounds._Elimination):
+    for method in (_chance_bounds._Flow, _chance_bounds._Elimination):
         flow = method(model, lambda node: model.label(node) == goal, bits)
         for work in (50, 200, 1000):
             flow.run(work)

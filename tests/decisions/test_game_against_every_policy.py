@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from exactdice import Die, End, Game, Maximize, Minimize, NonTerminatingError, Step
-from exactdice.decisions import _bounds, _loops, _solution, _values
+from exactdice.decisions import _exact_values, _solution, _strategy_iteration, _value_bounds
 from exactdice.kernels.graphs import _sweeps
 
 # A game is a list of (sign, moves), and a move a list of equally likely (target, reward) pairs.
@@ -84,10 +84,12 @@ def methods():
     """Each way that a loop may be solved."""
     yield nullcontext()
     yield patch.multiple(_sweeps, _FEW_HEADS=0, _SWEEPS_BETWEEN_LOOKS=200)
-    yield patch.object(_values, "_LONG_BITS", 0)
-    for rounds in (0, _loops._JOINT_ROUNDS):
-        with patch.object(_loops, "_JOINT_ROUNDS", rounds):
-            yield patch.object(_bounds.Bounds, "settle_loop", lambda self, members: False)
+    yield patch.object(_exact_values, "_LONG_BITS", 0)
+    for rounds in (0, _strategy_iteration._JOINT_ROUNDS):
+        with patch.object(_strategy_iteration, "_JOINT_ROUNDS", rounds):
+            yield patch.object(
+                _value_bounds.ValueBounds, "settle_loop", lambda self, members: False
+            )
 
 
 def assert_solved(game):

@@ -20,7 +20,7 @@ from exactdice import (
     d,
     limits,
 )
-from exactdice.decisions import _bounds, _solution, _values
+from exactdice.decisions import _exact_values, _solution, _value_bounds
 
 START = (0, 0, 0, True)
 
@@ -66,9 +66,9 @@ def exact_nodes():
     return lambda game: len(game._solved()._values.ratios)
 
 
-@pytest.mark.parametrize("long", [0, _values._LONG_BITS])
+@pytest.mark.parametrize("long", [0, _exact_values._LONG_BITS])
 def test_only_what_good_play_reaches_is_solved_exactly(long, exact_nodes, monkeypatch):
-    monkeypatch.setattr(_values, "_LONG_BITS", long)
+    monkeypatch.setattr(_exact_values, "_LONG_BITS", long)
     game = Game(START, rules := partial(pig, 11))
     bounds, policy = game.value_bounds(digits=200), game.policy()
     assert exact_nodes(game) == 0
@@ -124,9 +124,11 @@ def test_a_loop_with_many_cycles(leak, monkeypatch):
         }
         for _ in range(size)
     ]
-    settle = _bounds.Bounds.settle_loop
+    settle = _value_bounds.ValueBounds.settle_loop
     monkeypatch.setattr(
-        _bounds.Bounds, "settle_loop", lambda *a: settled.append(settle(*a)) or settled[-1]
+        _value_bounds.ValueBounds,
+        "settle_loop",
+        lambda *a: settled.append(settle(*a)) or settled[-1],
     )
     game = Game(0, rules := lambda n: (Maximize if n % 2 else Minimize)(moves[n]))
     assert game.value_bounds(digits=9).low <= game.value() <= game.value_bounds(digits=9).high
@@ -149,7 +151,8 @@ def test_bounds_are_relative_even_where_payoffs_cancel():
 
 
 @pytest.mark.parametrize(
-    ("owner", "stage"), [(_bounds.Bounds, "settle_loop"), (_values.Values, "_record")]
+    ("owner", "stage"),
+    [(_value_bounds.ValueBounds, "settle_loop"), (_exact_values.ExactValues, "_record")],
 )
 def test_an_interrupt_in_any_stage_leaves_the_game_usable(owner, stage, monkeypatch):
     expected, real, calls = Game(START, partial(pig, 13)).value(), getattr(owner, stage), []

@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 
 from exactdice import Deck, Die, Pool, fold
 from exactdice.arithmetic import INTEGERS
-from exactdice.dice.pools import _readings, _search
+from exactdice.dice.pools.rules import _decision_tree, _joint_readings
 from exactdice.kernels.finite import hand_sum, middle_sum
 
 
@@ -155,9 +155,9 @@ def check(rule, a, b, law):
     # Small pools would take one method only, so each is forced: sweeps, products, listing.
     for cost, many in [(-math.inf, math.inf), (-math.inf, 0), (math.inf, 0)]:
         with (
-            mock.patch.object(_search, "forecast_cases", lambda *_: 0),
-            mock.patch.multiple(_search, _SWEEP_COST=cost, _MANY_CASES=many),
-            mock.patch.object(_readings, "_MANY_PLACES", many),
+            mock.patch.object(_decision_tree, "forecast_cases", lambda *_: 0),
+            mock.patch.multiple(_decision_tree, _SWEEP_COST=cost, _MANY_CASES=many),
+            mock.patch.object(_joint_readings, "_MANY_PLACES", many),
         ):
             assert oracles.table(a.map(f, b)) == expected
 

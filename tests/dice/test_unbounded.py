@@ -11,7 +11,7 @@ from oracles import enumerated, explosion, table
 from strategies import dice, exploding_dice, whole_faces
 
 from exactdice import Die, InputError, LimitError, P, Pool, d, explode, highest, lowest, versus
-from exactdice.dice.unbounded._functions import mixture
+from exactdice.dice.unbounded._highest_lowest import mixture
 
 CUT = 30
 

@@ -9,20 +9,21 @@ from exactdice.arithmetic import Exact, Interval, brief, enclosing, to_integer
 from exactdice.chains import _flows, _matrix
 from exactdice.chains._after import after, after_given
 from exactdice.chains._bindings import EarlyBound
-from exactdice.chains._bounds import chance_bounds
 from exactdice.chains._endings import Endings
-from exactdice.chains._endless import ManySteps, is_small, is_worth_solving
 from exactdice.chains._graph import Graph, graph_of, require_end
 from exactdice.chains._origins import Origin, origin_in, origin_of_result, traced
 from exactdice.chains._provisos import guarded
-from exactdice.chains._totals import FallingTotal, Total, total_of
+from exactdice.chains.endless import ManySteps, chance_bounds, is_small, is_worth_solving
+from exactdice.chains.totals import FallingTotal, Total, total_of
 from exactdice.dice import (
+    Deferred,
     Die,
     Distribution,
     Unbounded,
     Weights,
     canonical,
     die_of,
+    law_behind,
     open_order,
 )
 from exactdice.errors import InputError, LimitError
@@ -89,7 +90,7 @@ class Chain:
         self._parent: Chain | None = None  # The chain that `given` made this one from.
         self._known: dict[Any, Die | None] | None = None
         self._built: Graph | None = None
-        self._steps: ManySteps | None = None
+        self._steps: tuple[ManySteps, Unbounded] | None = None
         self._totals: dict[bool, Unbounded] = {}
 
     @classmethod
@@ -193,9 +194,10 @@ class Chain:
                 return solve()
             self._base._rule = EarlyBound(self._base._rule)
             many = ManySteps(self._model, solve, self.steps)
-            self._steps = traced(many, origin_in(self._model, steps=True))
-        self._steps._keep_limits()
-        return self._steps
+            self._steps = many, traced(Deferred(many), origin_in(self._model, steps=True))
+        many, steps = self._steps
+        many.keep_limits()
+        return steps
 
     def rewards(self) -> Unbounded:
         """The distribution of the total reward.
@@ -317,9 +319,9 @@ def origin_of(source: object) -> Origin | None:
     """Where a chain, its steps, its rewards or the result of a simulation came from."""
     if isinstance(source, Chain):
         return origin_in(source._model)
-    if isinstance(source, Distribution) and hasattr(source, "_origin"):
-        return origin_of_result(source)
-    law = source._law if isinstance(source, Unbounded) else None
+    if isinstance(source, Distribution) and (noted := origin_of_result(source)):
+        return noted
+    law = law_behind(source) if isinstance(source, Unbounded) else None
     total = law.total if isinstance(law, FallingTotal) else law
     return origin_in(total.chain, total.steps) if isinstance(total, Total) else None
 

@@ -5,7 +5,7 @@ from fractions import Fraction
 from typing import Any
 
 from exactdice.arithmetic import Exact, brief, tidy, to_rational_function
-from exactdice.dice import Die, Distribution, canonical
+from exactdice.dice import Die, Distribution, canonical, weights_of
 from exactdice.errors import InputError
 from exactdice.models import Model, none_as_state
 
@@ -40,7 +40,7 @@ def steps_of(matrix: Any, states: Iterable[Any] | None) -> dict[Any, Die | None]
                 remedy="If the columns do, transpose the matrix",
             )
         die = Die(dict(zip(names, chances, strict=True)))
-        steps[name] = None if list(die._all_weights().of) == [name] else die
+        steps[name] = None if list(weights_of(die).of) == [name] else die
     return steps
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Hashable, Mapping
 from typing import NamedTuple, TypeVar, cast
 
-from exactdice.dice import Distribution
+from exactdice.dice import Distribution, note_origin, noted_origin
 from exactdice.models import Conditioned, Model
 
 _Result = TypeVar("_Result", bound=Distribution)
@@ -30,12 +30,12 @@ def origin_in(
     return Origin(chain, None, steps, outcomes)
 
 
-def origin_of_result(result: Distribution) -> Origin:
-    """The note that `traced` left."""
-    return cast(Origin, result._origin)
+def origin_of_result(result: Distribution) -> Origin | None:
+    """The note that `traced` left, if any."""
+    return cast("Origin | None", noted_origin(result))
 
 
 def traced(result: _Result, origin: Origin) -> _Result:
     """A distribution that has just been made, with a note of where it came from."""
-    result._origin = origin
+    note_origin(result, origin)
     return result

@@ -9,7 +9,7 @@ from typing import Any
 from exactdice.arithmetic import brief, is_number
 from exactdice.cli._console import RIGHT, is_terminal, remark, say
 from exactdice.cli._listings import add_listing_options, exact_cell, listed, plotted, read_quantile
-from exactdice.dice import Die, Unbounded
+from exactdice.dice import Die, Unbounded, weights_of
 from exactdice.errors import InputError
 from exactdice.rendering import escape, percentage, render_table, significant
 
@@ -85,16 +85,16 @@ def _columns(name: str, result: Any) -> dict[str, Any]:
             if not parts:
                 raise
         return {k: v for part, x in parts.items() for k, v in _columns(part, x).items()}
-    flags = type(result) is Die and all(type(x) is bool for x in result._all_weights().of)
+    flags = type(result) is Die and all(type(x) is bool for x in weights_of(result).of)
     return {name: result.map(int) if flags else result}
 
 
 def _is_numeric(result: Any) -> bool:
-    return type(result) is not Die or all(map(is_number, result._all_weights().of))
+    return type(result) is not Die or all(map(is_number, weights_of(result).of))
 
 
 def _is_flag(result: Any) -> bool:
-    return type(result) is Die and result._all_weights().of.keys() <= {0, 1}
+    return type(result) is Die and weights_of(result).of.keys() <= {0, 1}
 
 
 def _listed(name: str, result: Any, quantile: Any, options: Namespace) -> str:
@@ -105,7 +105,7 @@ def _listed(name: str, result: Any, quantile: Any, options: Namespace) -> str:
 
 
 def _rows(result: Die, style: str) -> list[list[Any]]:
-    weights, total, ring = result._all_weights()
+    weights, total, ring = weights_of(result)
     chances = [(x, ring.value(weight, total)) for x, weight in weights.items()]
     return [
         [x if type(x) is str else brief(x), exact_cell(p, style), percentage(p)] for x, p in chances

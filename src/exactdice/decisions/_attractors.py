@@ -8,18 +8,18 @@ from collections import defaultdict
 from collections.abc import Container, Mapping, Sequence
 from typing import TypeAlias
 
-from exactdice.decisions._equations import Move
+from exactdice.decisions._move_equations import MoveEquation
 
-Region: TypeAlias = Mapping[int, Sequence[Move]]
+Region: TypeAlias = Mapping[int, Sequence[MoveEquation]]
 
 
-def attractor(region: Region, opposed: Container[int] = ()) -> dict[int, Move]:
+def attractor(region: Region, opposed: Container[int] = ()) -> dict[int, MoveEquation]:
     """The positive attractor of the outside: the states that may get out.
 
     That holds however the `opposed` states are played. Each state is given a move that may get out,
     or may reach a state that comes before it.
     """
-    found: dict[int, Move] = {}
+    found: dict[int, MoveEquation] = {}
     wanting = {state: len(moves) if state in opposed else 1 for state, moves in region.items()}
     leading_to = defaultdict(list)
     ready = []
@@ -72,7 +72,7 @@ def surely_out(region: Region, lost: Container[int]) -> set[int]:
             return set(region)
 
 
-def first_that_end(region: Region) -> dict[int, Move]:
+def first_that_end(region: Region) -> dict[int, MoveEquation]:
     """A move for each state, such that play gets out, and would not with any one earlier move."""
     chosen = attractor({state: moves[:1] for state, moves in region.items()})
     trapped = {state: moves for state, moves in region.items() if state not in chosen}
@@ -90,11 +90,11 @@ def first_that_end(region: Region) -> dict[int, Move]:
     return chosen | detours
 
 
-def _gets_out(move: Move, region: Container[int]) -> bool:
+def _gets_out(move: MoveEquation, region: Container[int]) -> bool:
     return not all(map(region.__contains__, move.targets))
 
 
-def _gets_out_without(state: int, move: Move, policy: Mapping[int, Move]) -> bool:
+def _gets_out_without(state: int, move: MoveEquation, policy: Mapping[int, MoveEquation]) -> bool:
     seen, waiting = {state}, [move]
     while waiting:
         if _gets_out(move := waiting.pop(), policy):

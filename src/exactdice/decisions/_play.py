@@ -5,7 +5,7 @@ from typing import Any
 
 from exactdice.arithmetic import brief
 from exactdice.decisions._positions import BOTH, End
-from exactdice.dice import Die, Weights, mixed_weights
+from exactdice.dice import Die, Weights, die_weights, mixed_weights
 from exactdice.errors import InputError
 from exactdice.models import Model, Transitions, read_reward
 
@@ -47,7 +47,9 @@ def under_policy(game: Model, policy: Callable[[Any], Any]) -> Model:
             return played(moves[0])
         name = policy(state)
         if game.players[node] == BOTH and isinstance(name, Die):
-            return _mixed([named(pair, state, moves) for pair in name._weights.of], name._weights)
+            return _mixed(
+                [named(pair, state, moves) for pair in die_weights(name).of], die_weights(name)
+            )
         return named(name, state, moves)
 
     return Model(played(game.moves(0)[0]), rule, progress=game.progress)

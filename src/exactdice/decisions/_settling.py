@@ -2,12 +2,12 @@
 
 from exactdice._progress import progress_bar
 from exactdice.arithmetic import brief
-from exactdice.decisions._bounds import Bounds
-from exactdice.decisions._equations import Equations
-from exactdice.decisions._loops import Solved
+from exactdice.decisions._exact_values import ExactValues
+from exactdice.decisions._move_equations import MoveEquations
 from exactdice.decisions._positions import BOTH
+from exactdice.decisions._strategy_iteration import Solved
 from exactdice.decisions._traps import UNDEFINED, Traps
-from exactdice.decisions._values import Values
+from exactdice.decisions._value_bounds import ValueBounds
 from exactdice.errors import InputError
 from exactdice.kernels.graphs import components_from
 from exactdice.models import Model
@@ -15,7 +15,9 @@ from exactdice.models import Model
 _NODES_BETWEEN_REPORTS = 1000
 
 
-def settle_all(equations: Equations, traps: Traps, values: Values, bounds: Bounds | None) -> None:
+def settle_all(
+    equations: MoveEquations, traps: Traps, values: ExactValues, bounds: ValueBounds | None
+) -> None:
     """Find the traps, and bounds on all other nodes or, with no `bounds`, their exact values."""
     model, count = equations.model, len(equations.model.states)
     hidden, payoffs = BOTH in model.players, model.payoffs
@@ -47,7 +49,11 @@ def settle_all(equations: Equations, traps: Traps, values: Values, bounds: Bound
 
 
 def _settled(
-    members: list[int], equations: Equations, traps: Traps, values: Values, bounds: Bounds | None
+    members: list[int],
+    equations: MoveEquations,
+    traps: Traps,
+    values: ExactValues,
+    bounds: ValueBounds | None,
 ) -> bool:
     """Settle a component of the allowed moves, or else mark some traps in it."""
     node, allowed = members[0], traps.allowed

@@ -11,13 +11,13 @@ from threading import RLock
 
 from exactdice.arithmetic import INTEGERS, Exact, Interval, brief, enclosing, is_sympy
 from exactdice.decisions._attractors import Region, first_that_end, surely_out
-from exactdice.decisions._bounds import Bounds
-from exactdice.decisions._equations import Equations
-from exactdice.decisions._loops import endless
+from exactdice.decisions._exact_values import ExactValues
+from exactdice.decisions._move_equations import MoveEquations
 from exactdice.decisions._positions import BOTH
 from exactdice.decisions._settling import settle_all
+from exactdice.decisions._strategy_iteration import endless
 from exactdice.decisions._traps import UNDEFINED, Traps
-from exactdice.decisions._values import Values
+from exactdice.decisions._value_bounds import ValueBounds
 from exactdice.errors import InputError, NonTerminatingError
 from exactdice.kernels.minimax import Mixes
 from exactdice.models import Model
@@ -31,15 +31,15 @@ class Solution:
 
     def __init__(self, model: Model, digits: int = 0) -> None:
         """`digits` says how narrow the first bounds should be, if they will be asked for."""
-        self.model, self._equations, self._lock = model, Equations(model), RLock()
+        self.model, self._equations, self._lock = model, MoveEquations(model), RLock()
         if not model.payoffs:
             raise endless(model.states[model.successors(0)[0]], "no way of playing reaches an End")
         self._traps = Traps(self._equations)
-        self._values = Values(self._equations, self._candidates)
+        self._values = ExactValues(self._equations, self._candidates)
         self._ends: dict[int, bool] = {}
-        self._bounds: Bounds | None = None
+        self._bounds: ValueBounds | None = None
         if self._equations.ring is INTEGERS and (digits or len(model.states) >= _WORTH_BOUNDS):
-            self._bounds = Bounds(self._equations, self._traps.allowed, _bits(digits))
+            self._bounds = ValueBounds(self._equations, self._traps.allowed, _bits(digits))
             self._values.size += self._bounds.size
         settle_all(self._equations, self._traps, self._values, self._bounds)
 
@@ -68,7 +68,7 @@ class Solution:
                 # Next to 0 no bounds will do, and an exact value may be the only way.
                 if bounds.bits >= (bits := 4 * _bits(digits)):
                     break
-                finer = Bounds(self._equations, self._traps.allowed, bits)
+                finer = ValueBounds(self._equations, self._traps.allowed, bits)
                 settle_all(self._equations, self._traps, self._values, finer)
                 self._bounds = finer
             if is_sympy(value := self._values.value(node)):

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from exactdice.decisions._attractors import attractor
-from exactdice.decisions._equations import Equations
+from exactdice.decisions._move_equations import MoveEquations
 from exactdice.decisions._positions import BOTH
 from exactdice.errors import NonTerminatingError
 from exactdice.kernels.graphs import components_from
@@ -17,7 +17,7 @@ class Traps:
     What is undefined might be better than any other move, so it spoils every node that leads to it.
     """
 
-    def __init__(self, equations: Equations) -> None:
+    def __init__(self, equations: MoveEquations) -> None:
         self._equations, self._model = equations, equations.model
         self._first, self._stop = self._model.first, self._model.stop
         self.signs: dict[int, int] = {}

@@ -1,5 +1,16 @@
 """`Die`, `Unbounded`, `Pool`, `Deck`, and the functions that combine them."""
 
+from exactdice.dice._accessors import (
+    die_weights,
+    extremes_of,
+    is_bounded,
+    law_behind,
+    note_origin,
+    noted_origin,
+    stride_of,
+    symbols_of,
+    weights_of,
+)
 from exactdice.dice.finite import (
     Die,
     Distribution,
@@ -48,6 +59,7 @@ from exactdice.dice.shared import (
 from exactdice.dice.unbounded import (
     ALWAYS_NEAR,
     HASHED,
+    Deferred,
     Grid,
     Law,
     Rational,

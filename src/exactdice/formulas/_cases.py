@@ -7,7 +7,7 @@ from typing import Any, NamedTuple, TypeAlias
 import sympy
 
 from exactdice.arithmetic import Exact, tidy, to_sympy
-from exactdice.dice import Die, Distribution, Law, Unbounded
+from exactdice.dice import Die, Distribution, Law, Unbounded, extremes_of, is_bounded, law_behind
 from exactdice.errors import LimitError
 from exactdice.formulas._partial_fractions import Part, first_terms, parts
 from exactdice.formulas._recurrences import NEAR
@@ -37,9 +37,9 @@ class _Classes(NamedTuple):
 
 def formula_of(x: Distribution, n: Any) -> Any:
     """P(x = n) at every whole n. A lower tail is the upper tail of -x, read at -n."""
-    if not isinstance(x, Unbounded) or x._bounded():
+    if not isinstance(x, Unbounded) or is_bounded(x):
         return _by_cases(_listed(dict(Die(x).items()), n))
-    symbol, (least, greatest) = sympy.Symbol(n.name), x._ends()
+    symbol, (least, greatest) = sympy.Symbol(n.name), extremes_of(x)
     if least is not None:
         return _by_cases(_upper_cases(x, least, symbol, n))
     if greatest is not None:
@@ -47,7 +47,7 @@ def formula_of(x: Distribution, n: Any) -> Any:
     centre = as_rational(x.mean())
     if centre is not None and centre.denominator == 1 and x - centre == centre - x:
         return _by_cases(_upper_cases(x - centre, 0, symbol, abs(n - int(centre))))
-    law: Any = x._law
+    law: Any = law_behind(x)
     pivot = law.sides().pivot
     upper = _upper_cases(x, pivot, symbol, n)
     return _by_cases(upper + _upper_cases(-x, 1 - pivot, symbol, -n))
@@ -55,8 +55,9 @@ def formula_of(x: Distribution, n: Any) -> Any:
 
 def _upper_cases(x: Unbounded, least: int, symbol: Any, n: Any) -> list[Case]:
     """The cases of P(x = n) for n >= `least`, where the expression n stands for `symbol`."""
-    clipped: Any = x if x._ends()[0] == least else x.clip(least, None)
-    head, start, terms = _tail(clipped._law, x.prob(least), symbol)
+    clipped: Any = x if extremes_of(x)[0] == least else x.clip(least, None)
+    law: Any = law_behind(clipped)
+    head, start, terms = _tail(law, x.prob(least), symbol)
     if len(terms) == 1:
         general = [(formula, (n >= start) & at) for formula, at in terms[0].cases(symbol, n)]
     else:

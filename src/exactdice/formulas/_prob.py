@@ -3,7 +3,7 @@
 from typing import Any
 
 from exactdice.arithmetic import brief, is_sympy
-from exactdice.dice import Die, Distribution
+from exactdice.dice import Die, Distribution, symbols_of
 from exactdice.errors import InputError
 
 
@@ -27,7 +27,7 @@ def prob(x: Distribution, n: Any) -> Any:
             f'prob takes a SymPy symbol, as sympy.Symbol("n") is, not {brief(n)}: for one '
             "outcome, use x.prob"
         )
-    if n.name in map(str, x._symbols()):
+    if n.name in map(str, symbols_of(x)):
         raise InputError(f"the distribution already holds {n}", remedy="use another symbol")
     for outcome in x.outcomes() if isinstance(x, Die) else ():
         if not isinstance(outcome, int):

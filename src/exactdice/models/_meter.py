@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from exactdice.dice import Die
+from exactdice.dice import Die, die_weights
 from exactdice.limits import object_bytes, require_memory, table_bytes
 
 # An edge is charged for its place in the model and in the one equation that a question makes of it.
@@ -28,7 +28,7 @@ class Meter:
                 self.size += object_bytes(reward) if reward else 0
             elif id(reward) not in self._dice:
                 self._dice.add(id(reward))
-                weights, total, ring = reward._weights
+                weights, total, ring = die_weights(reward)
                 self.size += 2 * table_bytes(len(weights) + 2, ring.bits(total))
         require_memory(self.size, self._what, self._remedy)
 

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple, cast
 
 from exactdice._progress import progress_bar
 from exactdice.arithmetic import INTEGERS, Exact, Ring, Weight, common_ring
-from exactdice.dice import Die, Distribution, Weights, gathered
+from exactdice.dice import Die, Distribution, Weights, die_weights, gathered
 from exactdice.errors import InputError
 from exactdice.limits import require_states, state_limit
 from exactdice.models._meter import Meter
@@ -179,11 +179,11 @@ class Model:
             for name, leads_to in moves:
                 total = None
                 if type(leads_to) is Die:
-                    faces, total, ring = leads_to._weights
+                    faces, total, ring = die_weights(leads_to)
                     if ring is not INTEGERS:
                         self.rings[len(totals)] = ring
                     elif total >> 30:  # type: ignore[operator]
-                        faces, total, _ = leads_to._weights.in_lowest_terms()
+                        faces, total, _ = die_weights(leads_to).in_lowest_terms()
                     fresh = len(states)
                     for face in faces:
                         if (target := number(face, fresh)) == fresh:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Hashable, Sequence
 from typing import TypeVar
 
 from exactdice.arithmetic import INTEGERS, common_ring
-from exactdice.dice import Die, certain
+from exactdice.dice import Die, certain, die_weights
 from exactdice.models._model import Model
 from exactdice.models._steps import Reward, Transitions
 
@@ -65,7 +65,7 @@ def _rolled(move: Transitions) -> Transitions:
     edges, total, own, instant = move
     if not any(type(reward) is Die for _, _, reward in edges):
         return move
-    dice = [r._weights if type(r) is Die else certain(r) for _, _, r in edges]
+    dice = [die_weights(r) if type(r) is Die else certain(r) for _, _, r in edges]
     ring = common_ring([own, *(die.ring for die in dice)])
     dice = dice if ring is INTEGERS else [die.lifted(ring) for die in dice]
     scale = ring.lcm(die.total for die in dice)

@@ -12,6 +12,7 @@ from exactdice.dice import (
     of_results,
     of_value,
     require_arithmetic,
+    weights_of,
 )
 from exactdice.errors import InputError
 
@@ -75,7 +76,7 @@ class Step:
 
 def read_reward(reward: Any) -> Reward:
     if isinstance(reward, Distribution):
-        outcomes = reward._all_weights().of
+        outcomes = weights_of(reward).of
         require_arithmetic(outcomes)
         if len(outcomes) > 1:
             return reward if type(reward) is Die else Die(reward)

@@ -11,7 +11,7 @@ from fractions import Fraction
 from typing import TypeAlias
 
 from exactdice.arithmetic import Exact
-from exactdice.dice import Die, Distribution, Unbounded
+from exactdice.dice import Die, Distribution, Unbounded, is_bounded, stride_of
 from exactdice.errors import InputError
 from exactdice.notation._text import CHANGES
 
@@ -45,9 +45,9 @@ def over(top: Distribution, bottom: int) -> Value:
     """`top / bottom`, as a distribution wherever one can hold it."""
     if bottom == 1:
         return top
-    if not isinstance(top, Unbounded) or top._bounded():
+    if not isinstance(top, Unbounded) or is_bounded(top):
         return Die(top) / bottom
-    if top._stride() % bottom == 0 and top.median() % bottom == 0:
+    if stride_of(top) % bottom == 0 and top.median() % bottom == 0:
         return top // bottom
     return Quotient(top, bottom)
 

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from exactdice.arithmetic import brief
 from exactdice.contests import Matchup, Tournament
-from exactdice.dice import Die, Distribution, require_order
+from exactdice.dice import Die, Distribution, require_order, symbols_of, weights_of
 from exactdice.errors import InputError
 from exactdice.plot._canvas import (
     INK,
@@ -115,8 +115,8 @@ def _faces(dice: Mapping[Any, Distribution]) -> dict[Any, str]:
 
     A die is held in lowest terms, so 2 2 2 7 7 7 is known to have six faces only from its set.
     """
-    plain = {name: x for name, x in dice.items() if isinstance(x, Die) and not x._symbols()}
-    finite: dict[Any, Any] = {name: x._all_weights() for name, x in plain.items()}
+    plain = {name: x for name, x in dice.items() if isinstance(x, Die) and not symbols_of(x)}
+    finite: dict[Any, Any] = {name: weights_of(x) for name, x in plain.items()}
     totals = [weights.total for weights in finite.values() if weights.total <= _MOST_FACES]
     common = math.lcm(*totals) if math.lcm(*totals) <= max([6, *totals]) else 0
     lines = {}

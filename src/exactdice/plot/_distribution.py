@@ -7,7 +7,15 @@ from itertools import cycle, pairwise
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from exactdice.arithmetic import Number, brief, gcd, is_sympy
-from exactdice.dice import Die, Distribution, Unbounded, require_arithmetic
+from exactdice.dice import (
+    Die,
+    Distribution,
+    Unbounded,
+    require_arithmetic,
+    stride_of,
+    symbols_of,
+    weights_of,
+)
 from exactdice.errors import InputError
 from exactdice.plot._canvas import (
     MARKERS,
@@ -67,7 +75,7 @@ def distribution(
     """
     check_choice(kind, KINDS, "kind")
     names, dice = zip(*named(distributions), strict=True)
-    if any(x._symbols() for x in dice):
+    if any(symbols_of(x) for x in dice):
         raise InputError(
             "a distribution with symbols cannot be drawn", remedy="give them values with subs"
         )
@@ -110,11 +118,11 @@ def _binned(
     """Bins of a round width, each holding the outcomes above one edge and up to the next."""
     for x in dice:
         if isinstance(x, Die):
-            require_arithmetic(x._all_weights().of)
+            require_arithmetic(weights_of(x).of)
     firsts = (x.outcomes()[0] if isinstance(x, Die) else x.quantile("1e-9") for x in dice)
     start = min(min(firsts) if cut is None else cut, stop - 1)
     # Bins that were not whole strides wide would hold now more outcomes, now fewer.
-    stride = gcd(*(x._stride() for x in dice if isinstance(x, Unbounded)))
+    stride = gcd(*(stride_of(x) for x in dice if isinstance(x, Unbounded)))
     unit = stride * 10 ** max(magnitude(Fraction(stop - start, stride * _MOST_BINS)), 0)
     width = next(unit * n for n in (1, 2, 5, 10) if unit * n * _MOST_BINS >= stop - start)
     first, last = -(-start // width) - 1, -(-stop // width) if past else stop // width

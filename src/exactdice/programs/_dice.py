@@ -19,7 +19,9 @@ from exactdice.dice import (
     d,
     die_of,
     explode,
+    is_bounded,
     mapped_purely,
+    weights_of,
 )
 from exactdice.programs._endless import applied, endless, exactly
 from exactdice.programs._values import EMPTY, Dice
@@ -47,7 +49,7 @@ class Size(NamedTuple):
 def size_of(die: Distribution) -> Size:
     if not isinstance(die, Die):
         return Size(_UNBOUNDED_STEPS // 6, 0, 0)
-    weight_of, total, ring = die._all_weights()
+    weight_of, total, ring = weights_of(die)
     return Size(len(weight_of), ring.bits(total), max(max(weight_of), -min(weight_of)).bit_length())
 
 
@@ -60,16 +62,16 @@ def spend_on_order(work: Work, a: Distribution, b: Distribution) -> None:
 
 def is_long(die: Distribution) -> bool:
     """Whether a finite die's chances would take longer to reduce than they took to compute."""
-    weight_of, total, ring = die._all_weights()
+    weight_of, total, ring = weights_of(die)
     return len(weight_of) > 1 and ring.bits(total) > _LONG_BITS
 
 
 def one_die(work: Work, die: Distribution) -> Dice:
     """A result of the engine's as a value: a `Die` if it is finite, in lowest terms if short."""
-    if isinstance(die, Unbounded) and not die._bounded():
+    if isinstance(die, Unbounded) and not is_bounded(die):
         work.spend(_UNBOUNDED_STEPS)
         return Dice(die)
-    weights = die._all_weights()
+    weights = weights_of(die)
     work.number(max(max(weights.of), -min(weights.of)))
     work.spend(len(weights.of) + weights.ring.bits(weights.total) // 50)
     return Dice(die_of(weights if is_long(die) else weights.in_lowest_terms()))
@@ -106,7 +108,7 @@ def scaled(work: Work, die: Distribution, factor: int, shift: int) -> Dice:
         return work.once(constant, shift)
     if not isinstance(die, Die):
         return one_die(work, die * factor + shift)
-    size, weights = size_of(die), die._all_weights()
+    size, weights = size_of(die), weights_of(die)
     bits = max(size.outcome_bits + factor.bit_length(), shift.bit_length())
     work.spend(Size(size.outcomes, 0, bits).steps())
     relabelled = {factor * x + shift: weight for x, weight in weights.of.items()}
@@ -161,7 +163,7 @@ def _size_of_sum(die: Distribution, count: int) -> Size:
     outcomes = die.outcomes()
     stride = math.gcd(*(outcome - outcomes[0] for outcome in outcomes)) or 1
     terms = sum_terms([(outcome - outcomes[0]) // stride for outcome in outcomes], count)
-    bits = power_bits(sum(die._all_weights().integers().values()), count)
+    bits = power_bits(sum(weights_of(die).integers().values()), count)
     return Size(terms, bits, size.outcome_bits + count.bit_length())
 
 
@@ -186,7 +188,7 @@ def _span(die: Distribution) -> int:
     """The distance between a die's ends. An unbounded die counts as wider than most."""
     if not isinstance(die, Die):
         return 2**64
-    faces = die._all_weights().of
+    faces = weights_of(die).of
     return int(max(faces) - min(faces))
 
 
@@ -206,7 +208,7 @@ def _added(work: Work, a: Distribution, b: Distribution) -> Dice:
     product = 2 * min(left.bits, right.bits) // _PRODUCT_BITS
     work.require(least.steps() + least.outcomes * product)
     result = a + b  # By Gauss's lemma it is in lowest terms if its parts are.
-    faces = result._all_weights().of
+    faces = weights_of(result).of
     work.number(max(max(faces), -min(faces)))
     work.spend(size._replace(outcomes=len(faces)).steps() + len(faces) * product)
     return Dice(result)

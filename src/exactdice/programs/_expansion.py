@@ -9,7 +9,7 @@ from collections.abc import Callable, Hashable, Mapping, Sequence
 from typing import Any
 
 from exactdice.arithmetic import multisets
-from exactdice.dice import Die, Distribution, Pool, Roll, apply, die_of, mapped_purely
+from exactdice.dice import Die, Distribution, Pool, Roll, apply, die_of, mapped_purely, weights_of
 from exactdice.programs import _dice
 from exactdice.programs._endless import endless, exactly, where_defined
 from exactdice.programs._machine import Machine, Statement, Variables
@@ -116,7 +116,7 @@ class Expansion:
 
     def _resolved(self, labels: Die) -> Dice:
         """The die that the labels stand for."""
-        work, found = self._work, labels._all_weights().of
+        work, found = self._work, weights_of(labels).of
         if None in found:
             if len(found) == 1:
                 return EMPTY
@@ -144,7 +144,7 @@ class Expansion:
         """The die of labels over the outcomes of some parameters. The first varies fastest."""
         work, names, variables = self._work, names[::-1], self._variables
         dice = [self._outcomes(name) for name in names]
-        weights = [die._all_weights() for die in dice]
+        weights = [weights_of(die) for die in dice]
         lengths = [w.ring.bits(w.total) for w in weights]
         steps += sum(lengths) // 200 + self._work.product_steps(lengths)
         self._work.spend(steps * math.prod(len(w.of) for w in weights))
@@ -190,7 +190,7 @@ class Expansion:
                     variables[name] = Rolled(roll, *shape, self._descending, listable)
                 return self._label(self._body(variables))
 
-            return die_of(mapped_purely(run, *pools)._all_weights())
+            return die_of(weights_of(mapped_purely(run, *pools)))
 
         steps = 10 * sum(size.outcomes * count for size, count in sizes)
         return self._listed(others, mapped, lambda labels: labels, steps)
@@ -229,18 +229,18 @@ def _same(work: Work, die: Die) -> Dice:
 
 
 def _outcomeless(labels: Die) -> Die:
-    weights = labels._all_weights()
+    weights = weights_of(labels)
     return die_of(weights._replace(of={0: weights.total}))
 
 
 def _roll_count(dice: Dice) -> int:
     assert dice.die is not None
-    return multisets(len(dice.die._all_weights().of), dice.count)
+    return multisets(len(weights_of(dice.die).of), dice.count)
 
 
 def _sums(work: Work, dice: Dice) -> Die:
     """The sum of the dice, with its outcomes held in ascending order."""
-    weights = _dice.total(work, dice)._all_weights()
+    weights = weights_of(_dice.total(work, dice))
     work.spend(4 * len(weights.of))
     return die_of(weights._replace(of=dict(sorted(weights.of.items()))))
 
@@ -250,7 +250,7 @@ def _rolls(work: Work, dice: Dice, descending: bool) -> Die:
     assert dice.die is not None
     bits = _dice.size_of(dice.die).bits * dice.count
     work.spend(_roll_count(dice) * (10 + dice.count // 2 + bits // 200))
-    weights = Pool(dice.die, dice.count).rolls()._all_weights()
+    weights = weights_of(Pool(dice.die, dice.count).rolls())
     rolls = [(roll[::-1] if descending else roll, weight) for roll, weight in weights.of.items()]
     rolls.sort(reverse=descending and dice.count > 1)
     return die_of(weights._replace(of=dict(rolls)))

@@ -8,6 +8,7 @@ from typing import Any, cast
 
 from exactdice._lark import Token
 from exactdice.arithmetic import brief, text_int
+from exactdice.dice import weights_of
 from exactdice.errors import ExactDiceError, NotationError
 from exactdice.programs import _dice
 from exactdice.programs._calls import call
@@ -266,4 +267,4 @@ def _spliced(work: Work, value: Value) -> tuple[int, ...]:
 def _outcomes(work: Work, dice: Dice) -> tuple[int, ...]:
     die = _dice.total(work, dice)
     with exactly(die):
-        return tuple(sorted(die._all_weights().of))
+        return tuple(sorted(weights_of(die).of))

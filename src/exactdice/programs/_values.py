@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NoReturn, TypeAlias
 
 from exactdice.arithmetic import int_text
-from exactdice.dice import Die, Distribution, Roll
+from exactdice.dice import Die, Distribution, Roll, weights_of
 from exactdice.programs._endless import endless
 from exactdice.programs._work import Work
 
@@ -146,7 +146,7 @@ def shown(work: Work, value: Value) -> str:
         return int_text(value)
     faces = "{}" if value.die is None else "{?}"
     if isinstance(value.die, Die):
-        outcomes, weights = value.die.outcomes(), value.die._all_weights()
+        outcomes, weights = value.die.outcomes(), weights_of(value.die)
         work.spend(len(outcomes))
         if (outcomes[0], outcomes[-1]) == (1, len(outcomes)) and weights.total == len(outcomes):
             faces = str(len(outcomes))

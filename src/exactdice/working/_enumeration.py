@@ -5,7 +5,7 @@ from fractions import Fraction
 from math import ceil, comb, floor
 from typing import Any, Literal
 
-from exactdice.dice import Die, Unbounded
+from exactdice.dice import Die, Unbounded, extremes_of
 from exactdice.errors import InputError, LimitError
 from exactdice.notation.outlines import Part
 from exactdice.working import _scripts
@@ -256,8 +256,8 @@ def _needs(part: Part, need: _Need) -> list[_Need]:
             return [need] * len(values)
         if isinstance(need, int) and {*part.symbols} <= {*"+-"} and kind == "arithmetic":
             # A term at its cap takes the sum to its own, however low the others are.
-            least = value._ends()[0]
-            ends = [x._ends()[0] if isinstance(x, Unbounded) else None for x in values]
+            least = extremes_of(value)[0]
+            ends = [extremes_of(x)[0] if isinstance(x, Unbounded) else None for x in values]
             return [None if least is None or low is None else need - least + low for low in ends]
     return [None] * len(values)
 

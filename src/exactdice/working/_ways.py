@@ -8,7 +8,7 @@ from math import floor, lcm, prod
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from exactdice.arithmetic import Exact, fraction_text, is_formula, tidy
-from exactdice.dice import Die
+from exactdice.dice import Die, extremes_of, symbols_of
 from exactdice.working._names import distinct_names
 from exactdice.working._styles import Row, Text
 
@@ -128,7 +128,7 @@ def _chance(comparison: "Part", asked: str, style: Text) -> Iterator[str]:
     else:
         # Beyond every number in the comparison, it is true of all outcomes or of none.
         bounds = [floor(number) for number in numbers if number is not None]
-        (low, high), first, last = roll.value._ends(), min(bounds) - 1, max(bounds) + 1
+        (low, high), first, last = extremes_of(roll.value), min(bounds) - 1, max(bounds) + 1
         tails = {holds(x) for x, end in ((first, low), (last, high)) if end is None}
         complement, endless = tails == {True}, len(tails) == 2
         if endless and holds(last):
@@ -163,7 +163,7 @@ def _contest(
         ours, theirs, symbol = theirs, ours, symbol.translate(_REVERSED)
     rows, our_total, their_total = [], ours.total(), theirs.total()
     if not isinstance(ours.value, Die):
-        low, high = ours.value._ends()
+        low, high = extremes_of(ours.value)
         first = ours.value.quantile(_REST) if low is None else low
         chances = _between(ours, first, ours.value.quantile(1 - _REST) if high is None else high)
     else:
@@ -208,7 +208,7 @@ def _by_generating_function(
 ) -> Iterator[str]:
     import sympy
 
-    names = map(str, roll.value._symbols())
+    names = map(str, symbols_of(roll.value))
     z = sympy.Symbol(min({"z", "y", "x", "w", "v"}.difference(names), key="zyxwv".index))
     function, G = roll.value.pgf(z), style.letter("G")
     meaning = f"the mean of {style.inline(style.letter(z.name))} to the power of the outcome"

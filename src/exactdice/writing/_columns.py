@@ -12,8 +12,13 @@ from exactdice.dice import (
     Unbounded,
     ascending,
     die_of,
+    extremes_of,
+    is_bounded,
     require_arithmetic,
     require_order,
+    stride_of,
+    symbols_of,
+    weights_of,
 )
 from exactdice.errors import InputError
 from exactdice.limits import require_memory, table_bytes
@@ -52,8 +57,8 @@ def named(distributions: Distributions) -> list[tuple[str, Distribution]]:
                 f'give a distribution, or a dict of them such as {{"3d6": d(6, count=3)}}, not '
                 f"{brief(x)}: {remedy}"
             )
-        has_end = isinstance(x, Unbounded) and x._bounded()
-        found.append((label_text(name), die_of(x._all_weights()) if has_end else x))
+        has_end = isinstance(x, Unbounded) and is_bounded(x)
+        found.append((label_text(name), die_of(weights_of(x)) if has_end else x))
     if not found:
         raise InputError("the dict is empty", remedy="give at least one distribution")
     return found
@@ -70,13 +75,15 @@ def stop_for(
     ends = []
     for x in distributions:
         if isinstance(x, Die):
-            require_arithmetic(x._all_weights().of)
+            require_arithmetic(weights_of(x).of)
             ends.append(x.outcomes()[-1])
         elif (
-            isinstance(x, Unbounded) and (greatest := x._ends()[1]) is not None and not x._symbols()
+            isinstance(x, Unbounded)
+            and (greatest := extremes_of(x)[1]) is not None
+            and not symbols_of(x)
         ):
             ends.append(greatest)
-        elif x._symbols():
+        elif symbols_of(x):
             cause = "this distribution has no last outcome"
             raise InputError(cause, remedy="say where to stop with up_to=", option="up_to")
         else:
@@ -96,22 +103,22 @@ def start_for(
     starts = [stop]
     for x in distributions:
         if (least := _least(x)) is None:
-            least = min(stop, -stop) if x._symbols() else x.quantile(1 - share)
+            least = min(stop, -stop) if symbols_of(x) else x.quantile(1 - share)
         starts.append(least)
     return math.floor(min(starts))
 
 
 def _least(x: Distribution) -> Any:
     if isinstance(x, Unbounded):
-        return x._ends()[0]
-    require_arithmetic(x._all_weights().of)
-    return require_order(x._all_weights().of)[0]
+        return extremes_of(x)[0]
+    require_arithmetic(weights_of(x).of)
+    return require_order(weights_of(x).of)[0]
 
 
 def reach(distributions: Sequence[Distribution], start: int | None, stop: int | Fraction) -> int:
     """The most outcomes that an unbounded one among these could have from `start` to `stop`."""
-    firsts = ((x, x._ends()[0]) for x in distributions if isinstance(x, Unbounded))
-    spans = ((stop - ((start or 0) if a is None else a)) // x._stride() for x, a in firsts)
+    firsts = ((x, extremes_of(x)[0]) for x in distributions if isinstance(x, Unbounded))
+    spans = ((stop - ((start or 0) if a is None else a)) // stride_of(x) for x, a in firsts)
     return max(spans, default=-1) + 1
 
 
@@ -129,7 +136,7 @@ def columns(
     outcomes = ascending(every) if kind == "probability" and stop is None else require_order(every)
     outcomes = [x for x in outcomes or every if stop is None or x <= stop]
     outcomes = [x for x in outcomes if start is None or x >= start]
-    bits = sum(die._all_weights().ring.bits(die._all_weights().total) for die in dice)
+    bits = sum(weights_of(die).ring.bits(weights_of(die).total) for die in dice)
     require_memory(8 * table_bytes(len(outcomes), 2 * bits), "this table", "Set a lower up_to=")
     before = [Fraction(0) if start is None else die.cdf(start - 1) for die in dice]
     beyond = [Fraction(0) if stop is None else tidy(1 - die.cdf(stop)) for die in dice]

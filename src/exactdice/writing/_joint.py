@@ -7,6 +7,7 @@ from typing import Any
 
 from exactdice.arithmetic import Exact
 from exactdice.chains import Joint
+from exactdice.dice import symbols_of
 from exactdice.errors import InputError
 from exactdice.writing._columns import columns, named, reach, start_for, stop_for
 
@@ -28,7 +29,7 @@ def _likely(part: Any) -> list[Any]:
     """A part's outcomes, without any tails."""
     if isinstance(part, Joint):
         raise InputError("a part is itself a tuple with a count", remedy="return one flat tuple")
-    if part._symbols():
+    if symbols_of(part):
         raise InputError("symbols leave open where to stop", remedy="give them values with subs")
     dice = [x for _, x in named(part)]
     stop = stop_for(dice, None, _SHOWN)

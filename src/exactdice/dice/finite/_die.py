@@ -23,8 +23,8 @@ from exactdice.arithmetic import (
     tidy,
     to_rational,
 )
-from exactdice.dice.finite import _comparisons, _operations, _queries
-from exactdice.dice.finite._display import die_html, die_repr
+from exactdice.dice.finite import _comparisons, _die_queries, _operations
+from exactdice.dice.finite._die_display import die_html, die_repr
 from exactdice.dice.finite._rerolls import conditioned, rerolled
 from exactdice.dice.finite._vectors import part_reader
 from exactdice.dice.shared import (
@@ -170,7 +170,7 @@ class Die(Distribution):
 
     __slots__ = ("_order", "_weights")
     _weights: Weights
-    _order: _queries.SortedOutcomes
+    _order: _die_queries.SortedOutcomes
 
     def __init__(
         self, faces: Iterable[Any] | Mapping[Any, Any] | Distribution, *, normalize: bool = False
@@ -348,9 +348,9 @@ class Die(Distribution):
     def __reduce__(self) -> tuple[Any, ...]:
         return die_of, (self._weights,)
 
-    def _sorted(self) -> _queries.SortedOutcomes:
+    def _sorted(self) -> _die_queries.SortedOutcomes:
         if not hasattr(self, "_order"):
-            self._order = _queries.SortedOutcomes(self._weights)
+            self._order = _die_queries.SortedOutcomes(self._weights)
         return self._order
 
     def _prob(self, x: Any) -> Exact:
@@ -371,16 +371,18 @@ class Die(Distribution):
         return enclosing(chance, chance, digits)
 
     def _moment(self, order: int) -> Exact:
-        return _queries.raw_moment(self._weights, order)
+        return _die_queries.raw_moment(self._weights, order)
 
     def _numeric(self) -> "Die":
-        return self if self._weights.ring is INTEGERS else die_of(_queries.numeric(self._weights))
+        return (
+            self if self._weights.ring is INTEGERS else die_of(_die_queries.numeric(self._weights))
+        )
 
     def _quantile(self, share: Fraction) -> Any:
         return self._numeric()._sorted().quantile(share)
 
     def _pgf(self, z: Any) -> Any:
-        return _queries.finite_pgf(self._weights, z)
+        return _die_queries.finite_pgf(self._weights, z)
 
     def _sample(self, count: int, rng: Random) -> list[Any]:
         return die_of(self._numeric()._weights.in_lowest_terms())._sorted().sample(count, rng)

@@ -3,6 +3,6 @@
 from exactdice.dice.pools._deck import Deck
 from exactdice.dice.pools._explosions import exploding_pool_score, pool_score, selected
 from exactdice.dice.pools._fold import fold
-from exactdice.dice.pools._modifiers import Selection
 from exactdice.dice.pools._pool import Pool, mapped_purely
-from exactdice.dice.pools._roll import Roll
+from exactdice.dice.pools.modifiers import Selection
+from exactdice.dice.pools.rules import Roll

@@ -4,12 +4,17 @@ from collections.abc import Collection, Mapping, Sequence
 from typing import Any
 
 from exactdice.dice.finite import Die, Distribution
-from exactdice.dice.pools._cases import cases_of
-from exactdice.dice.pools._modifiers import Explode, Selection
 from exactdice.dice.pools._parts import Rolls
 from exactdice.dice.pools._pool import Pool, pool_of
-from exactdice.dice.pools._scoring import cases_score, parts_score
-from exactdice.dice.pools._selections import EndlessDropError, selected_parts
+from exactdice.dice.pools.modifiers import (
+    EndlessDropError,
+    Explode,
+    Selection,
+    cases_of,
+    cases_score,
+    parts_score,
+    selected_parts,
+)
 from exactdice.dice.unbounded import Scores, given_none
 
 

@@ -3,10 +3,10 @@
 from collections.abc import Callable, Hashable
 
 from exactdice.dice.finite import Die, Distribution
-from exactdice.dice.pools import _rules
-from exactdice.dice.pools._modifiers import all_parts
+from exactdice.dice.pools import methods
 from exactdice.dice.pools._parts import face_counts
 from exactdice.dice.pools._pool import Pool, over_cases
+from exactdice.dice.pools.modifiers import all_parts
 
 
 def fold(
@@ -33,5 +33,5 @@ def fold(
     varied = [all_parts(pool._parts, pool._modifiers) for pool in pools if pool._modifiers]
     faces = face_counts([part for parts in varied for part in parts])
     return over_cases(
-        pools, lambda *parts: _rules.folded(step, start, parts, descending=descending, faces=faces)
+        pools, lambda *parts: methods.folded(step, start, parts, descending=descending, faces=faces)
     )

@@ -6,24 +6,7 @@ from typing import Any, Generic, NoReturn, TypeVar, cast, overload
 
 from exactdice.arithmetic import brief, to_integer
 from exactdice.dice.finite import Die, Distribution, Finite, Result, Rolled, dice_counts, die_of
-from exactdice.dice.pools import _rules, _sums
-from exactdice.dice.pools._cases import joint_cases
-from exactdice.dice.pools._counts import counted, pool_count
-from exactdice.dice.pools._endless import largest_endless_set, mapped_by_face
-from exactdice.dice.pools._map import mapped
-from exactdice.dice.pools._modifiers import (
-    AddPool,
-    AddRolled,
-    Explode,
-    FacesByDie,
-    Modified,
-    Modifier,
-    Reroll,
-    Selection,
-    all_parts,
-    faces_by_die,
-    size_range,
-)
+from exactdice.dice.pools import methods
 from exactdice.dice.pools._parts import (
     FlatParts,
     Hand,
@@ -36,9 +19,26 @@ from exactdice.dice.pools._parts import (
     require_one_shuffle,
     unflattened,
 )
-from exactdice.dice.pools._scoring import scored, summand
-from exactdice.dice.pools._selections import selected_parts
-from exactdice.dice.pools._throws import rerolled
+from exactdice.dice.pools.methods import counted, pool_count
+from exactdice.dice.pools.modifiers import (
+    AddPool,
+    AddRolled,
+    Explode,
+    FacesByDie,
+    Modified,
+    Modifier,
+    Reroll,
+    Selection,
+    all_parts,
+    faces_by_die,
+    joint_cases,
+    rerolled,
+    scored,
+    selected_parts,
+    size_range,
+    summand,
+)
+from exactdice.dice.pools.rules import largest_endless_set, mapped, mapped_by_face
 from exactdice.dice.shared import Weights, listed, mixed_weights
 from exactdice.dice.unbounded import Unbounded
 from exactdice.errors import InputError
@@ -180,8 +180,8 @@ class Pool(Generic[_Total]):
         Fraction(29, 5)
         """
         if not self._modifiers:
-            return cast(_Total, _sums.pool_sum(self._parts))
-        return cast(_Total, scored(self._parts, self._modifiers, _sums.pool_sum, summand))
+            return cast(_Total, methods.pool_sum(self._parts))
+        return cast(_Total, scored(self._parts, self._modifiers, methods.pool_sum, summand))
 
     @overload
     def count(self: "Pool[Unbounded]", faces: Any) -> Distribution: ...
@@ -213,7 +213,7 @@ class Pool(Generic[_Total]):
         """
         if size_range(self._parts, self._modifiers)[1] is None:
             return largest_endless_set(self._parts, self._modifiers)
-        return over_cases([self], _rules.largest_set)
+        return over_cases([self], methods.largest_set)
 
     def longest_run(self) -> Die:
         """The most consecutive whole numbers among the faces.
@@ -222,7 +222,7 @@ class Pool(Generic[_Total]):
         >>> Pool(d(6), 5).longest_run().prob(5)
         Fraction(5, 162)
         """
-        return over_cases([self], _rules.longest_run)
+        return over_cases([self], methods.longest_run)
 
     def sets(self) -> Die:
         """The sizes of the groups of equal faces, as a tuple with the largest first.
@@ -231,7 +231,7 @@ class Pool(Generic[_Total]):
         >>> Pool(d(6), 5).sets().prob((3, 2))
         Fraction(25, 648)
         """
-        return over_cases([self], _rules.sets)
+        return over_cases([self], methods.sets)
 
     def rolls(self) -> Die:
         """The faces, as an ascending tuple. This lists every roll, and `map` does not.
@@ -240,7 +240,7 @@ class Pool(Generic[_Total]):
         >>> Pool(d(2), 2).rolls()
         Die({(1, 1): 1, (1, 2): 2, (2, 2): 1})
         """
-        return over_cases([self], _rules.rolls)
+        return over_cases([self], methods.rolls)
 
     @overload
     def map(self, f: Callable[..., Finite], *others: "Pool[Distribution]") -> Die: ...

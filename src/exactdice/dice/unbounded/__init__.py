@@ -1,12 +1,9 @@
 """`Unbounded`, the laws behind it, and the functions that may give one."""
 
-from exactdice.dice.unbounded._containers import HASHED, searched
+from exactdice.dice.unbounded._deferred import Deferred
 from exactdice.dice.unbounded._explode import explode
-from exactdice.dice.unbounded._functions import highest, lowest
-from exactdice.dice.unbounded._inspection import require_followable
-from exactdice.dice.unbounded._keeps import kept_sum
-from exactdice.dice.unbounded._law import ALWAYS_NEAR, Grid, Law
-from exactdice.dice.unbounded._laws import Explosion, Rational, constant_law
+from exactdice.dice.unbounded._highest_lowest import highest, lowest
+from exactdice.dice.unbounded._kept_explosions import kept_sum
 from exactdice.dice.unbounded._scores import (
     Scores,
     by_cases,
@@ -15,6 +12,15 @@ from exactdice.dice.unbounded._scores import (
     require_cases,
     scores_of,
 )
-from exactdice.dice.unbounded._two_tailed import TwoTailed
 from exactdice.dice.unbounded._unbounded import Unbounded, unbounded_of
-from exactdice.dice.unbounded._unknown import in_range
+from exactdice.dice.unbounded.laws import (
+    ALWAYS_NEAR,
+    AnyLaw,
+    Explosion,
+    Grid,
+    Law,
+    Rational,
+    TwoTailed,
+    constant_law,
+)
+from exactdice.dice.unbounded.mapping import HASHED, in_range, require_followable, searched

@@ -24,9 +24,8 @@ from exactdice.dice.shared import (
     require_order,
     require_whole,
 )
-from exactdice.dice.unbounded._laws import Explosion, Finite, Rational
-from exactdice.dice.unbounded._two_tailed import summed
 from exactdice.dice.unbounded._unbounded import Unbounded, unbounded_of
+from exactdice.dice.unbounded.laws import Explosion, Finite, Rational, summed
 from exactdice.errors import InputError
 from exactdice.kernels.finite import compound_sum
 from exactdice.limits import require_memory, table_bytes

@@ -17,7 +17,7 @@ from typing import Any, NamedTuple
 
 from exactdice.dice.finite import Die, Distribution
 from exactdice.dice.unbounded._explode import explode
-from exactdice.dice.unbounded._functions import mixture
+from exactdice.dice.unbounded._highest_lowest import mixture
 from exactdice.errors import InputError
 
 MOST_CASES = 10_000

@@ -36,21 +36,31 @@ from exactdice.dice.shared import (
     require_whole,
     without_zeros,
 )
-from exactdice.dice.unbounded import _queries
-from exactdice.dice.unbounded._display import law_html, law_repr
-from exactdice.dice.unbounded._law import Law
-from exactdice.dice.unbounded._law_algebra import capped_weights, law_weights
-from exactdice.dice.unbounded._laws import Finite, constant_law
-from exactdice.dice.unbounded._mapping import Endless, Partition, Results, mapped, remainders
-from exactdice.dice.unbounded._mixtures import mixed, random_sum
-from exactdice.dice.unbounded._modes import modes
-from exactdice.dice.unbounded._stand_ins import is_stand_in
-from exactdice.dice.unbounded._two_tailed import (
+from exactdice.dice.unbounded import laws
+from exactdice.dice.unbounded.laws import (
     AnyLaw,
+    Finite,
+    Law,
     absolute,
+    capped_weights,
+    constant_law,
     extreme,
+    law_html,
+    law_repr,
+    law_weights,
+    mixed,
+    modes,
     quotient,
+    random_sum,
     summed,
+)
+from exactdice.dice.unbounded.mapping import (
+    Endless,
+    Partition,
+    Results,
+    is_stand_in,
+    mapped,
+    remainders,
 )
 from exactdice.errors import InputError
 
@@ -244,26 +254,26 @@ class Unbounded(Distribution):
 
     def _prob(self, x: Any) -> Exact:
         if not callable(x) or is_sympy(x):
-            return self._law.ring.value(*_queries.exactly(self._law, _number(x)))
+            return self._law.ring.value(*laws.exactly(self._law, _number(x)))
         if self._bounded():
             return Die(self).prob(x)
         return die_of(Partition(self._law, x).shares).prob(True)
 
     def _cdf(self, x: Any) -> Exact:
-        return self._law.ring.value(*_queries.at_most(self._law, _number(x)))
+        return self._law.ring.value(*laws.at_most(self._law, _number(x)))
 
     def _cdf_bounds(self, x: Number, digits: int) -> Interval:
-        return enclosing(*_queries.cdf_bounds(self._numeric(), _number(x), 4 * digits + 32), digits)
+        return enclosing(*laws.cdf_bounds(self._numeric(), _number(x), 4 * digits + 32), digits)
 
     def _moment(self, order: int) -> Exact:
         return self._law.moments(order)[order]
 
     def _mean_bounds(self, digits: int) -> Interval:
-        return enclosing(*_queries.mean_bounds(self._numeric(), digits), digits)
+        return enclosing(*laws.mean_bounds(self._numeric(), digits), digits)
 
     def _quantile(self, share: Fraction) -> int:
         law = self._numeric()
-        outcome = law.ends()[1] if share == 1 else _queries.quantile(law, share)
+        outcome = law.ends()[1] if share == 1 else laws.quantile(law, share)
         if outcome is None:
             raise InputError(
                 "an unbounded distribution has no greatest outcome",
@@ -272,10 +282,10 @@ class Unbounded(Distribution):
         return outcome
 
     def _pgf(self, z: Any) -> Any:
-        return _queries.pgf(self._law, z)
+        return laws.pgf(self._law, z)
 
     def _sample(self, count: int, rng: Random) -> list[Any]:
-        return [_queries.draw(self._numeric(), rng) for _ in range(count)]
+        return [laws.draw(self._numeric(), rng) for _ in range(count)]
 
     def _capped(self, most: int | Fraction) -> Any:
         if isinstance(self._law, Law):
@@ -294,7 +304,7 @@ class Unbounded(Distribution):
             return Die(self) if self._bounded() else self
         if greatest is None:
             return unbounded_of(extreme([self._law, law_of(low)], lowest=False))
-        return die_of(_queries.clipped_weights(self._law, low, max(low, greatest)))
+        return die_of(laws.clipped_weights(self._law, low, max(low, greatest)))
 
     def _subs(self, values: Mapping[Any, Any]) -> Self:
         result = object.__new__(type(self))
@@ -306,8 +316,8 @@ class Unbounded(Distribution):
 
     def _sign_weights(self, other: Any, *, ordered: bool = True) -> Weights:
         if isinstance(other, Unbounded) and not other._bounded():
-            return _queries.sign_weights(self._law, other._law)
-        return _queries.sign_weights_against(self._law, of_value(other))
+            return laws.sign_weights(self._law, other._law)
+        return laws.sign_weights_against(self._law, of_value(other))
 
     def _mixture(
         self, finite: Weights, endless: list[Any], total: Weight, ring: Ring
@@ -327,7 +337,7 @@ class Unbounded(Distribution):
         return unbounded_of(mixed(without_zeros(shares, total, ring)))
 
     def _canonical_form(self) -> Hashable:
-        return Die(self)._identity() if self._bounded() else _queries.canonical_form(self._law)
+        return Die(self)._identity() if self._bounded() else laws.canonical_form(self._law)
 
     def _all_weights(self) -> Weights:
         if not (isinstance(self._law, Law) and self._bounded()):

@@ -6,7 +6,7 @@ from functools import partial
 from operator import eq, itemgetter
 from typing import Any
 
-from exactdice.dice import Die, ascending
+from exactdice.dice import Die, ascending, weights_of
 from exactdice.simulations._outcomes import Slot, outcome
 from exactdice.simulations._rewards import distribution
 from exactdice.simulations._search import Cases, Ending, Search
@@ -218,14 +218,14 @@ class Passes(Search):
                 return {name: key}
             return {
                 f"{name}[{key_text(k)}]": key.map(partial(eq, k)).map(int)
-                for k in key._all_weights().of
+                for k in weights_of(key).of
             }
         law = self._law(place)
         if type(law) is not Die:
             if any(gain not in (0, 1) for pairs in seen for _, gain in pairs):
                 raise Refusal(f"`{name}` has endlessly many cells", ONE_TRIAL, self.place)
             return {name: self._law(place, lambda pairs: tuple(k for k, gain in pairs if gain))}
-        keys = _in_order({key for pairs in law._all_weights().of for key, _ in pairs})
+        keys = _in_order({key for pairs in weights_of(law).of for key, _ in pairs})
         return {f"{name}[{key_text(key)}]": law.map(partial(gain, key=key)) for key in keys}
 
 

@@ -7,7 +7,7 @@ place. So a pass that ends without a refusal has read nothing that an earlier on
 from collections import Counter, defaultdict, deque
 from typing import Any, NamedTuple
 
-from exactdice.dice import Die
+from exactdice.dice import Die, weights_of
 from exactdice.errors import InputError
 from exactdice.simulations._signals import Place, Refusal, Restart, Signal
 from exactdice.simulations.running import (
@@ -308,7 +308,7 @@ def _emptied(values: Any) -> Any:
 
 def _is_step(added: Any) -> bool:
     """Whether every trial adds the same number."""
-    values = [*added._all_weights().of] if type(added) is Die else []
+    values = [*weights_of(added).of] if type(added) is Die else []
     return len(values) == 1 and bool(exact_number(values[0]))
 
 

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
 from exactdice.arithmetic import is_formula
-from exactdice.dice import Die
+from exactdice.dice import Die, weights_of
 from exactdice.kernels.finite import occupancy
 from exactdice.simulations._run import current
 from exactdice.simulations.values._cards import (
@@ -51,7 +51,7 @@ def _sum_of(site: Site, source: Source, count: int) -> Any:
         faces: dict[int, int] = {}
         for value, weight in zip(source.values, source.weights, strict=True):
             faces[int(value)] = faces.get(int(value), 0) + weight
-        weights = (count @ Die(faces))._all_weights().of
+        weights = weights_of(count @ Die(faces)).of
         known[source, count] = Source(weights, weights.values())
     return known[source, count]
 

@@ -1,0 +1,393 @@
+"""`Roll`: what a rule is given for each pool."""
+
+import operator
+from collections.abc import Collection, Iterator
+from types import FunctionType
+from typing import Any, NoReturn, overload
+
+from exactdice.arithmetic import brief
+from exactdice.dice.pools.rules._views import Call, Kind, Operator, Reading, View, stale_roll
+from exactdice.dice.shared import (
+    canonical,
+    chosen,
+    require_arithmetic,
+    require_order,
+    require_whole,
+)
+from exactdice.errors import InputError
+
+
+class NoSuchDieError(InputError, IndexError):
+    """A position at which a roll has no die."""
+
+
+class Roll:
+    """One roll of a pool, inside `Pool.map`: an ascending sequence of faces.
+
+    It has `r[i]`, `r[i:j]`, `len(r)` and `face in r`. As multisets, `a + b` joins two rolls,
+    `a - b` cancels equal faces one for one, and `a & b` is what they share. Iterating costs as much
+    as listing every roll. A `Roll` cannot be used once the function that got it has returned.
+
+    >>> from exactdice import Pool, d
+    >>> Pool(d(6), 4).map(lambda r: 0 if 1 in r else r[-2:].sum()).mean()
+    Fraction(388, 81)
+    """
+
+    # `_listed` has the faces once they are all known. Until then, `_view` says what to ask for.
+    __slots__ = ("_call", "_listed", "_view")
+    _call: Call
+    _listed: tuple[Any, ...] | None
+    _view: View
+
+    def __init__(self) -> None:
+        raise TypeError("a Roll is what pool.map(f) gives to f: to roll dice, make a Pool")
+
+    def sum(self) -> Any:
+        """The total of the faces.
+
+        >>> from exactdice import Pool, d
+        >>> Pool(d(2), 3).map(lambda r: r[1:].sum())
+        Die({2: 1, 3: 3, 4: 4})
+        """
+        if (faces := self._known()) is None:
+            if type(total := self._read("sum")) is tuple:  # A face that cannot be added.
+                require_arithmetic(total)
+            return total
+        try:
+            total = sum(faces)
+        except TypeError:
+            require_arithmetic(faces)
+            raise
+        return total if type(total) is int else canonical(total)
+
+    def count(self, faces: Any) -> int:
+        """How many dice show a face, one of some faces, or a face for which a predicate holds.
+
+        >>> from exactdice import Pool, d
+        >>> Pool(d(6), 2).map(lambda r: r.count([5, 6]) - r.count(1)).prob(2)
+        Fraction(1, 9)
+        """
+        if type(faces) is int and (listed := self._known()) is not None:
+            return listed.count(faces)
+        return self._filtered(faces, True).__len__()
+
+    def largest_set(self) -> int:
+        """The most dice that show one face.
+
+        >>> from exactdice import Pool, d
+        >>> Pool(d(6), 3).map(lambda r: r.largest_set()).prob(3)
+        Fraction(1, 36)
+        """
+        if (faces := self._known()) is None:
+            return self._number("largest_set")
+        return max(_tally(faces).values(), default=0)
+
+    def best_set(self) -> tuple[int, Any]:
+        """The (size, face) of the largest set, the highest face among equals; (0, None) if empty.
+
+        >>> from exactdice import Pool, d
+        >>> Pool(d(2), 2).map(lambda r: r.best_set())
+        Die({(1, 2): 2, (2, 1): 1, (2, 2): 1})
+        """
+        if (faces := self._known()) is None:
+            size, face = self._read("best_set")
+            return size, face
+        return max(((n, face) for face, n in _tally(faces).items()), default=(0, None))
+
+    def longest_run(self) -> int:
+        """The most consecutive whole numbers among the faces.
+
+        >>> from exactdice import Pool, d
+        >>> Pool(d(6), 3).map(lambda r: r.longest_run()).prob(3)
+        Fraction(1, 9)
+        """
+        if (faces := self._known()) is None:
+            return self._number("longest_run")
+        runs: dict[int, int] = {}
+        for face in faces:
+            if not isinstance(face, int):
+                require_whole(faces, "a run", "number the faces with map")
+            runs[face] = runs.get(face - 1, 0) + 1
+        return max(runs.values(), default=0)
+
+    def sets(self) -> tuple[int, ...]:
+        """The sizes of the groups of equal faces, the largest first.
+
+        >>> from exactdice import Pool, d
+        >>> Pool(d(6), 5).map(lambda r: r.sets() == (3, 2)).prob(True)
+        Fraction(25, 648)
+        """
+        if (faces := self._known()) is None:
+            return tuple(self._read("sets"))
+        return tuple(sorted(_tally(faces).values(), reverse=True))
+
+    def highest(self, *, default: Any = ...) -> Any:
+        """The highest face, or `default` if there are no dice.
+
+        >>> from exactdice import Pool, d
+        >>> Pool(d(2), 2).map(lambda r: r.without(2).highest(default=0))
+        Die({0: 1, 1: 3})
+        """
+        return self._end(-1, default)
+
+    def lowest(self, *, default: Any = ...) -> Any:
+        """The lowest face, or `default` if there are no dice.
+
+        >>> from exactdice import Pool, d
+        >>> Pool(d(2), 2).map(lambda r: r.lowest())
+        Die({1: 3, 2: 1})
+        """
+        return self._end(0, default)
+
+    def unique(self) -> "Roll":
+        """One die of each face that shows.
+
+        >>> from exactdice import Pool, d
+        >>> Pool(d(2), 2).map(lambda r: r.unique().sum())
+        Die({1: 1, 2: 1, 3: 2})
+        """
+        if (faces := self._known()) is None:
+            return roll_of(self._call, self._view.combined("unique"), None)
+        return self._of(tuple(dict.fromkeys(faces)))
+
+    def only(self, faces: Any) -> "Roll":
+        """The dice that show a face, one of some faces, or a face for which a predicate holds.
+
+        >>> from exactdice import Pool, d
+        >>> Pool(d(6), 3).map(lambda r: r.only([5, 6]).sum()).mean()
+        Fraction(11, 2)
+        """
+        return self._filtered(faces, True)
+
+    def without(self, faces: Any) -> "Roll":
+        """The dice that `only` leaves out.
+
+        >>> from exactdice import Pool, d
+        >>> Pool(d(6), 3).map(lambda r: r.without([5, 6]).sum()).mean()
+        Fraction(5, 1)
+        """
+        return self._filtered(faces, False)
+
+    def pairs(self, other: "Roll") -> tuple[int, int, int]:
+        """(wins, ties, losses), highest against highest and so on down. Spare dice sit out.
+
+        >>> from exactdice import Pool, d
+        >>> Pool(d(2), 2).map(lambda a, b: a.pairs(b), Pool(d(2), 1))
+        Die({(0, 0, 1): 1, (0, 1, 0): 4, (1, 0, 0): 3})
+        """
+        if self._lazy_with(other):
+            views = self._view.window(0, other._view.most), other._view.window(0, self._view.most)
+            wins, ties, losses = self._call.read(Reading("pairs", views))
+            return wins, ties, losses
+        ours, theirs = self._faces()[::-1], other._faces()[::-1]
+        wins, losses = sum(map(operator.gt, ours, theirs)), sum(map(operator.lt, ours, theirs))
+        return wins, min(len(ours), len(theirs)) - wins - losses, losses
+
+    def __add__(self, other: "Roll") -> "Roll":
+        return self._combined("+", other)
+
+    def __sub__(self, other: "Roll") -> "Roll":
+        return self._combined("-", other)
+
+    def __and__(self, other: "Roll") -> "Roll":
+        return self._combined("&", other)
+
+    def __len__(self) -> int:
+        if (faces := self._known()) is not None:
+            return len(faces)
+        return self._view.most if self._view.fixed else self._number("size")
+
+    def __bool__(self) -> bool:
+        if self._known() is None and not self._view.fixed:
+            return bool(self._read("any"))
+        return len(self) > 0
+
+    def __contains__(self, face: Any) -> bool:
+        return bool(self._filtered([face], True))
+
+    @overload
+    def __getitem__(self, index: slice) -> "Roll": ...
+    @overload
+    def __getitem__(self, index: int) -> Any: ...
+    def __getitem__(self, index: int | slice) -> Any:
+        faces = self._known()
+        if type(index) is not int:
+            if isinstance(index, slice):
+                return self._sliced(index)
+            if not hasattr(index, "__index__"):
+                raise TypeError(f"a Roll takes a position or a slice, not {brief(index)}")
+            index = operator.index(index)
+        if faces is None:
+            faces = self._at(index)
+            if faces:
+                return faces[0]
+        elif -len(faces) <= index < len(faces):
+            return faces[index]
+        raise NoSuchDieError(
+            f"the index {brief(index)} is out of range for a roll that can occur",
+            remedy="test len(r) first, or take a slice, or use highest(default=0)",
+        )
+
+    def __iter__(self) -> Iterator[Any]:
+        return iter(self._faces())
+
+    def __reversed__(self) -> Iterator[Any]:
+        return iter(self._faces()[::-1])
+
+    def __eq__(self, other: object) -> bool:
+        if isinstance(other, Roll):
+            return not (self - other or other - self)
+        if isinstance(other, (tuple, list)):
+            return len(self) == len(other) and self._faces() == tuple(other)
+        return False if other is None else self.__lt__(other)
+
+    def __hash__(self) -> int:
+        return hash(self._faces())
+
+    def __lt__(self, other: object) -> NoReturn:
+        raise TypeError("a Roll is not a number: compare r.sum(), r[-1], r.pairs(b) or tuple(r)")
+
+    __le__ = __gt__ = __ge__ = __lt__
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return tuple, (self._faces(),)
+
+    def __copy__(self) -> "Roll":
+        return self
+
+    def __deepcopy__(self, memo: object) -> "Roll":
+        return self
+
+    def __repr__(self) -> str:
+        return f"Roll{self._faces()}" if self._call.live else "<Roll of a call that has ended>"
+
+    def _known(self) -> tuple[Any, ...] | None:
+        if not self._call.live:
+            raise stale_roll()
+        return self._listed
+
+    def _faces(self) -> tuple[Any, ...]:
+        if (faces := self._known()) is None:
+            faces = self._listed = self._read("faces")
+        return faces
+
+    def _of(self, faces: tuple[Any, ...]) -> "Roll":
+        """Some of these dice, all known. The view then only says which faces there could be."""
+        return roll_of(self._call, self._view, faces)
+
+    def _read(self, kind: Kind) -> Any:
+        known = self._view.known
+        return self._call.read(
+            known.get(kind) or known.setdefault(kind, Reading(kind, (self._view,)))
+        )
+
+    def _number(self, kind: Kind) -> int:
+        number: int = self._read(kind)
+        return number
+
+    def _at(self, index: int) -> tuple[Any, ...]:
+        """The face at a position as a tuple, which is empty if there is no such die."""
+        view = self._view
+        reading = view.known.get(index)
+        if reading is None:
+            if index or view.fixed:
+                place = ~index if index < 0 else len(self) - 1 - index
+                if not 0 <= place < view.most:
+                    return ()
+                reading = Reading("lowest", (view.window(place, place + 1),))
+            else:
+                reading = Reading("lowest", (view,))
+            if index <= 0 or view.fixed:
+                view.known[index] = reading
+        found: tuple[Any, ...] = self._call.read(reading)
+        return found
+
+    def _end(self, index: int, default: Any) -> Any:
+        faces = self._known()
+        if faces := self._at(index) if faces is None else faces:
+            return faces[index]
+        if default is ...:
+            raise NoSuchDieError(
+                "this roll can be empty, and then has no highest or lowest face",
+                remedy="say what that counts as, as in highest(default=0)",
+            )
+        return default
+
+    def _sliced(self, part: slice) -> Any:
+        step = 1 if part.step is None else operator.index(part.step)
+        if step < 0 and self._listed is None:  # Descending faces are no Roll, so they are a tuple.
+            places = range(len(self))[part]
+            return self[places[-1] : places[0] + 1 : -step]._faces()[::-1] if places else ()
+        if self._listed is not None:
+            return self._listed[part] if step < 0 else self._of(self._listed[part])
+        view, start, stop = self._view, part.start, part.stop
+        sliced = view.known.get((start, stop, step))
+        if sliced is None:
+            from_top = step == 1 and (not start or start < 0) and (stop is None or stop < 0)
+            size = view.most if from_top else len(self)
+            places = range(size)[part]
+            top, bottom = (size - 1 - places[-1], size - places[0]) if places else (0, 0)
+            sliced = view.window(top, bottom).every(step)
+            if from_top or view.fixed:
+                view.known[start, stop, step] = sliced
+        return roll_of(self._call, sliced, None)
+
+    def _filtered(self, which: Any, keep: bool) -> "Roll":
+        faces, view = self._known(), self._view
+        if faces is not None:
+            marked = _marked(faces if callable(which) else view.faces, which)
+            return self._of(tuple([face for face in faces if (face in marked) is keep]))
+        try:
+            marked = _marked(view.faces, which)
+        except Exception:
+            if not callable(which):
+                raise
+            self._faces()  # The predicate may fail only on faces that this roll does not show.
+            return self._filtered(which, keep)
+        shown = marked if keep else frozenset(view.faces.keys() - marked)
+        return roll_of(self._call, view.only(shown), None)
+
+    def _lazy_with(self, other: "Roll") -> bool:
+        """Whether both rolls are still unlisted, and belong to one call."""
+        if not isinstance(other, Roll):
+            raise TypeError(
+                f"a Roll combines with a Roll, not {brief(other)}. For a bonus write r.sum() + 2; "
+                "to leave faces out, r.without(faces); for another pool, a.map(f, b)"
+            )
+        return self._known() is None and other._known() is None and self._call is other._call
+
+    def _combined(self, symbol: Operator, other: "Roll") -> "Roll":
+        lazy, view = self._lazy_with(other), self._view.combined(symbol, other._view)
+        if lazy:
+            return roll_of(self._call, view, None)
+        ours, theirs = self._faces(), other._faces()
+        if symbol == "+":
+            require_order({*ours, *theirs})
+            return roll_of(self._call, view, tuple(sorted(ours + theirs)))
+        left, shared = list(ours), []
+        for face in theirs:
+            if face in left:
+                shared.append(left.pop(left.index(face)))
+        return self._of(tuple(left if symbol == "-" else shared))
+
+
+def roll_of(call: Call, view: View, listed: tuple[Any, ...] | None) -> Roll:
+    roll = object.__new__(Roll)
+    roll._call, roll._view, roll._listed = call, view, listed
+    return roll
+
+
+def _marked(faces: Collection[Any], which: Any) -> frozenset[Any]:
+    if isinstance(which, FunctionType):
+        try:
+            return frozenset(filter(which, faces))
+        except TypeError:
+            pass  # If a symbol is at fault, `chosen` says so.
+    return frozenset(chosen(faces, which))
+
+
+def _tally(faces: tuple[Any, ...]) -> dict[Any, int]:
+    counts: dict[Any, int] = {}
+    for face in faces:
+        counts[face] = counts.get(face, 0) + 1
+    return counts
