@@ -118,7 +118,7 @@ def test_a_joint_answers_as_a_die_of_tuples_does():
         lambda t: t[0] * t[1] > 5,
         lambda t: t[0] ** 2 > 5,
         lambda t: t[0] > 2 * t[1],
-        lambda t: isinstance(t[0], int) and t[0] > 5,
+        lambda t: t in {(3, 1), (4, 0)},
         lambda t: type(t[0]) is int,
         lambda t: type(t[0]) is int and t[0] > 5,
         lambda t: str(t[0]).endswith("7"),

@@ -8,6 +8,7 @@ import numbers
 import pickle
 import random
 from collections import Counter, defaultdict
+from decimal import Decimal
 from fractions import Fraction
 from types import SimpleNamespace
 
@@ -124,6 +125,13 @@ def matching(n):
         lambda n: n + d(6) if n > 6 else n,
         lambda n: d(4) - n + 1 if n % 2 else 2 * (n - d(2)) + (d(3) + n),
         lambda n: X + n if n > 3 else n - X,
+        lambda n: (
+            n / 3 + 1 > 3,
+            abs(n / 10 - 0.5) < 0.1,
+            0.3 - n * 0.1 >= 0,
+            n * 0.1 * -3 == -0.9,
+        ),
+        lambda n: (n | 5) - (n ^ 3) + ~n + (n & -4),
         swallowing,
         matching,
     ],
@@ -179,6 +187,13 @@ def hiding(n):
         return False
 
 
+def decimal_or_not(n):
+    try:
+        return Decimal(n) == 5003
+    except TypeError:
+        return False
+
+
 def countdown(n):
     while n > 0:
         n -= 1
@@ -210,7 +225,7 @@ CALLS, SPECIAL = itertools.count(), 200
         (lambda n: "7" in str(n), "text"),
         (lambda n: int(n / 2), "int()"),
         (math.sqrt, "float"),
-        (lambda n: n / 3 + 1 > 3, "floats that round"),
+        (lambda n: n / 3 + n / 7 > 3, "floats that round"),
         (lambda n: math.floor(n * 0.7), "floats that round"),
         (lambda n: n / 3, "floats that round"),
         (lambda n: n * Fraction(1, 49) * 49.0, "floats that round"),
@@ -226,6 +241,8 @@ CALLS, SPECIAL = itertools.count(), 200
         (lambda n: X.prob(lambda m: m > n), "another"),
         (lambda n: type(n) is int and n == 777, "type"),
         (lambda n: n is SPECIAL, "identity"),
+        (lambda n, zero=0: n - 5003 is zero, "identity"),
+        (decimal_or_not, "catches"),
         (lambda n: next(CALLS), "remembers"),
         (lambda n: random.random() < 1e-9, "random"),
         (countdown, "loop"),

@@ -228,7 +228,11 @@ def test_the_size_of_a_pool():
     [
         (lambda p: p.explode().map(lambda r: r[-1]), InputError, "keep some dice first"),
         (lambda p: p.explode().map(lambda r: r[-2:].sum()), InputError, "keep some dice first"),
-        (lambda p: p.explode().map(lambda r: r.count(6) or 1), InputError, "keep some dice first"),
+        (
+            lambda p: p.explode().map(lambda r: r.count(6) or r.sum()),
+            InputError,
+            "keep some dice first",
+        ),
         (lambda p: p.explode(on=[5, 6]).largest_set(), InputError, "on one face"),
         (lambda p: p.explode().drop_highest(1).sum(), InputError, "Keep instead"),
         (lambda p: p.explode().reroll(1, at_most=1).sum(), InputError, "at_most"),

@@ -161,7 +161,7 @@ def test_a_rule_that_draws_or_counts_is_refused(pool):
         lambda r: r[-1] - r[0] + next(calls),
         lambda r: r.sum() + next(calls) % 2,
     ):
-        with pytest.raises(InputError, match="does not depend on the roll alone"):
+        with pytest.raises(InputError, match=r"draws at random|does not depend on the roll alone"):
             pool.map(rule)
 
 

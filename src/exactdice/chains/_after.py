@@ -12,19 +12,14 @@ from exactdice.models import Model, with_step_limit
 _FIRST_REVIEW = 64
 
 
-def after(chain: Model, count: int) -> Weights:
-    """The weight of each state right after step number `count`."""
-    return chain.labelled(_at_nodes(chain, count))
-
-
 def after_given(chain: Model, graph: Graph, count: int) -> Weights:
-    """The same for a conditioned chain: the weight that reaches a node j, times h[j] / h[0]."""
-    (mass, total, _), (h, _) = _at_nodes(chain, count).lifted(graph.ring), graph.h
+    """The states of a conditioned chain: the weight that reaches a node j, times h[j] / h[0]."""
+    (mass, total, _), (h, _) = at_nodes(chain, count).lifted(graph.ring), graph.h
     weights = {node: weight * h[node] for node, weight in mass.items()}
     return chain.labelled(Weights(weights, total * h[0], graph.ring))
 
 
-def _at_nodes(chain: Model, count: int) -> Weights:
+def at_nodes(chain: Model, count: int) -> Weights:
     """The weight of each node right after step number `count`.
 
     It steps forward, unless that turns out dearer than exploring the chain to square its matrix.

@@ -7,12 +7,11 @@ from typing import Any
 
 from exactdice.arithmetic import Exact, Interval, brief, enclosing, to_integer
 from exactdice.chains import _flows, _matrix
-from exactdice.chains._after import after, after_given
-from exactdice.chains._bindings import EarlyBound
+from exactdice.chains._after import after_given, at_nodes
 from exactdice.chains._endings import Endings
 from exactdice.chains._graph import Graph, graph_of, require_end
 from exactdice.chains._origins import Origin, origin_in, origin_of_result, traced
-from exactdice.chains._provisos import guarded
+from exactdice.chains._provisos import with_provisos
 from exactdice.chains.endless import ManySteps, chance_bounds, is_small, is_worth_solving
 from exactdice.chains.totals import FallingTotal, Total, total_of
 from exactdice.dice import (
@@ -27,9 +26,11 @@ from exactdice.dice import (
     open_order,
 )
 from exactdice.errors import InputError, LimitError
+from exactdice.functions import EarlyBound, guarded
 from exactdice.models import (
     Conditioned,
     Model,
+    UserModel,
     given_end,
     h_transform,
     has_at_most,
@@ -43,8 +44,9 @@ class Chain:
 
     `start` is a state or a `Die` of states, and any hashable value but `None` is a state.
     `step(state)` returns `None` where the chain ends, and otherwise the next state, a `Step`, or
-    a `Die` of those. It must depend on the state alone. With `max_steps` the chain ends wherever
-    it stands after so many steps. Nothing is explored until you ask a question.
+    a `Die` of those. Nothing is explored until you ask a question, and `step` then sees its
+    variables as they are now. With `max_steps` the chain ends wherever it stands after so many
+    steps.
 
     >>> from exactdice import Chain, Die
     >>> def toss(heads):  # How many heads in a row so far.
@@ -80,7 +82,9 @@ class Chain:
             raise none_as_state()
         start = Die(start) if isinstance(start, Distribution) else canonical(start, "a state")
         most = None if max_steps is None else to_integer(max_steps, "max_steps", least=0)
-        self._begin(start, partial(Model, start, step, progress=progress), most)
+        self._begin(
+            start, partial(UserModel, start, EarlyBound(step, start), progress=progress), most
+        )
 
     def _begin(self, start: Any, make: Callable[[], Model], most: int | None) -> None:
         self._start, self._make, self._max_steps = start, make, most
@@ -152,7 +156,8 @@ class Chain:
         digits = to_integer(digits, "digits", least=1)
         if self._parent is None and not is_small(self._model):
             try:
-                return chance_bounds(self._model, self._endings().picker(state), digits)
+                with self._model.asking(), guarded(state, self._base.states):
+                    return chance_bounds(self._model, self._endings().picker(state), digits)
             except LimitError:
                 if not has_at_most(self._model, len(self._model.states)):
                     raise
@@ -192,7 +197,6 @@ class Chain:
             solve = partial(self._total, steps=True)
             if self._parent or self._max_steps is not None or is_worth_solving(self._model):
                 return solve()
-            self._base._rule = EarlyBound(self._base._rule)
             many = ManySteps(self._model, solve, self.steps)
             self._steps = many, traced(Deferred(many), origin_in(self._model, steps=True))
         many, steps = self._steps
@@ -235,8 +239,10 @@ class Chain:
         count = count if self._max_steps is None else min(count, self._max_steps)
         if self._parent is not None:
             weights = after_given(self._model, self._graph(), count)
-            return die_of(weights._replace(ring=guarded(weights.ring, self._graph())))
-        return die_of(after(self._base, count))
+            return die_of(weights._replace(ring=with_provisos(weights.ring, self._graph())))
+        with self._base.asking():
+            nodes = at_nodes(self._base, count)
+        return die_of(self._base.labelled(nodes))
 
     def stationary(self) -> Die:
         """The die of the long-run shares of time in each state, from the start.
@@ -296,7 +302,9 @@ class Chain:
         return self._totals[steps]
 
     def _of_states(self, nodes: Weights) -> Die:
-        return die_of(self._model.labelled(nodes._replace(ring=guarded(nodes.ring, self._graph()))))
+        return die_of(
+            self._model.labelled(nodes._replace(ring=with_provisos(nodes.ring, self._graph())))
+        )
 
 
 def chain_of(start: Any, make: Callable[[], Model], max_steps: int | None = None) -> Chain:

@@ -1,12 +1,13 @@
 """Reading which final states a user means, by a state or a predicate."""
 
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from typing import Any, NamedTuple
 
 from exactdice.arithmetic import brief, is_sympy
 from exactdice.chains._matrix import unknown_state
-from exactdice.dice import has_formulas, holds, one_outcome, require_distinct
+from exactdice.dice import chosen, has_formulas, one_outcome, require_distinct
 from exactdice.errors import InputError
+from exactdice.functions import require_named_alike, with_twins
 from exactdice.models import Model
 
 
@@ -23,8 +24,10 @@ class Endings(NamedTuple):
         """Those of `among`, which are some or all of the final nodes, that `state` picks."""
         states, known = self.chain.labels(), self.known
         if callable(state) and not is_sympy(state):
-            return [node for node in among if holds(state, states[node])]
+            picked = chosen(self._table(among), state)
+            return [node for node in among if states[node] in picked]
         state = one_outcome(state, states[1:])
+        require_named_alike(state, self._table(among))
         if has_formulas([state, *states]):
             require_distinct([states[node] for node in among], state)
         if known is not None and state not in known:
@@ -38,16 +41,21 @@ class Endings(NamedTuple):
         """The same as a test of one final node, for a chain that is explored only in part."""
         chain = self.chain
         if callable(state) and not is_sympy(state):
-            return lambda node: holds(state, chain.label(node))
+            return lambda node: bool(chosen(self._table([node]), state))
         state = one_outcome(state, chain.labels()[1:])
         if not self.limited and state in chain.nodes and chain.moves(chain.nodes[state]):
             raise _not_final(state)
 
         def is_state(node: int) -> bool:
             require_distinct([chain.label(node)], state)
+            require_named_alike(state, self._table([node]))
             return bool(chain.label(node) == state)
 
         return is_state
+
+    def _table(self, nodes: Iterable[int]) -> dict[Any, None]:
+        """The states of some nodes, with their twins."""
+        return with_twins(dict.fromkeys(map(self.chain.label, nodes)), self.chain.twins())
 
 
 def _not_final(state: Any) -> InputError:

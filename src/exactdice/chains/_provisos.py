@@ -8,7 +8,7 @@ from exactdice.chains._graph import Graph
 from exactdice.dice import EndlessError, Weights, without_zeros
 
 
-def guarded(ring: Ring, graph: Graph) -> Ring:
+def with_provisos(ring: Ring, graph: Graph) -> Ring:
     """The ring, refusing values for the symbols at which the graph gains a closed class."""
     if graph.ring is INTEGERS:
         return ring

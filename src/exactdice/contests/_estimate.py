@@ -7,6 +7,7 @@ from random import Random
 from exactdice._progress import progress_bar
 from exactdice.arithmetic import Interval, Record, brief, to_integer
 from exactdice.errors import InputError
+from exactdice.functions import refuse_if_guarded
 from exactdice.kernels.finite import confidence_interval
 from exactdice.rendering import magnitude, round_at, round_outward
 
@@ -47,6 +48,7 @@ class Estimate(Record):
         >>> "1/6" in six.interval
         True
         """
+        refuse_if_guarded("Estimate.simulate")
         trials = to_integer(trials, "the number of trials", least=1)
         random = Random(None if seed is None else to_integer(seed, "the seed"))
         successes = 0

@@ -115,7 +115,7 @@ class ExactValues:
     ) -> tuple[NonTerminatingError, LoopValues] | None:
         """Solve a component with these moves, if all beyond it are solved.
 
-        If play in it may not end, return why, and what became of it. ExactValues are recorded only if
+        If play in it may not end, return why, and what became of it. Values are recorded only if
         all are finite.
         """
         members = sorted(numbers)  # An error then names a state near the start.

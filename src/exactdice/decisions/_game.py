@@ -13,7 +13,8 @@ from exactdice.decisions._positions import BOTH, GAME, End, position, sides
 from exactdice.decisions._solution import Solution
 from exactdice.dice import Die, canonical, joint
 from exactdice.errors import InputError
-from exactdice.models import Model
+from exactdice.functions import EarlyBound, require_named_alike
+from exactdice.models import Model, UserModel
 
 
 class Game:
@@ -21,8 +22,8 @@ class Game:
 
     `start` is a state or a `Die` of states. `rules(state)` returns `End(payoff)`,
     `Maximize(moves)`, `Minimize(moves)`, `Simultaneous(moves)`, or, where nobody has a choice, the
-    next state, a `Step` or a `Die` of those. It must depend on the state alone. Loops are allowed.
-    The whole game is explored when you first ask for a value or an optimal move.
+    next state, a `Step` or a `Die` of those. It sees its variables as they are now. Loops are
+    allowed. The whole game is explored when you first ask for a value or an optimal move.
 
     >>> from exactdice import End, Game, Maximize, d
     >>> def rules(state):  # Roll up to six times, and keep the last face.
@@ -43,8 +44,11 @@ class Game:
             raise TypeError("Game takes the start and then a function: Game(start, rules)")
         if start is None:
             raise GAME.none_as_state()
+        self._begin(start, EarlyBound(rules, start), progress)
+
+    def _begin(self, start: Any, rules: EarlyBound, progress: bool) -> None:
         self._start, self._rules = start, rules
-        self._model = Model(start, partial(position, rules), GAME, progress=progress)
+        self._model: Model = UserModel(start, rules, GAME, rule=position, progress=progress)
         self._model.moves(0)  # A bad start is refused at once.
         self._solution: Solution | None = None
 
@@ -74,7 +78,7 @@ class Game:
         """
         digits = to_integer(digits, "digits", least=1)
         if isinstance(state, End):
-            return Game(state, self._rules).value_bounds(digits=digits)
+            return _game_of(state, self._rules, False).value_bounds(digits=digits)
         solution = self._solved(digits)
         return solution.bounds(self._valued(state), digits)
 
@@ -169,7 +173,7 @@ class Game:
                 f"a policy is a function from a state to a move's name, not {brief(policy)}; "
                 "for a dict, pass its get method"
             )
-        return chain_of(self._start, partial(self._played, policy))
+        return chain_of(self._start, partial(self._played, EarlyBound(policy)))
 
     def _optimal_play(self) -> dict[Any, Any]:
         model, solution = self._model, self._solved()
@@ -184,11 +188,11 @@ class Game:
             play |= {state: joint(*self.strategies(state)) for state in hidden}
         return play
 
-    def _played(self, policy: Callable[[Any], Any]) -> Model:
+    def _played(self, policy: EarlyBound) -> Model:
         return under_policy(self._model, policy)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return partial(Game, progress=self._model.progress), (self._start, self._rules)
+        return _game_of, (self._start, self._rules, self._model.progress)
 
     def __repr__(self) -> str:
         return f"<Game from {brief(self._start)}>"
@@ -218,10 +222,18 @@ class Game:
         return node
 
     def _node(self, state: Any) -> int:
-        node = self._solved().model.nodes.get(canonical(state, "a state"))
+        nodes = self._solved().model.nodes
+        require_named_alike(state := canonical(state, "a state"), nodes)
+        node = nodes.get(state)
         if node is None:
             raise InputError(
                 f"play can never reach the state {brief(state)} from the start",
                 remedy="check its form, or make a Game that starts there",
             )
         return node
+
+
+def _game_of(start: Any, rules: EarlyBound, progress: bool) -> Game:
+    game = Game.__new__(Game)
+    game._begin(start, rules, progress)
+    return game

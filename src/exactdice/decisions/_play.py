@@ -7,10 +7,11 @@ from exactdice.arithmetic import brief
 from exactdice.decisions._positions import BOTH, End
 from exactdice.dice import Die, Weights, die_weights, mixed_weights
 from exactdice.errors import InputError
-from exactdice.models import Model, Transitions, read_reward
+from exactdice.functions import EarlyBound
+from exactdice.models import Model, Transitions, UserModel, read_reward
 
 
-def under_policy(game: Model, policy: Callable[[Any], Any]) -> Model:
+def under_policy(game: Model, policy: EarlyBound) -> Model:
     """The chain of the moves that `policy(state)` names.
 
     At a simultaneous choice it names a pair of moves, or gives a die of pairs. A state with a
@@ -40,19 +41,19 @@ def under_policy(game: Model, policy: Callable[[Any], Any]) -> Model:
             ) from None
         return played(move)
 
-    def rule(state: Any) -> Transitions | None:
+    def rule(choose: Callable[[Any], Any], state: Any) -> Transitions | None:
         if (node := game.nodes.get(state)) is None or not (moves := game.moves(node)):
             return None
         if not game.players[node]:
             return played(moves[0])
-        name = policy(state)
+        name = choose(state)
         if game.players[node] == BOTH and isinstance(name, Die):
             return _mixed(
                 [named(pair, state, moves) for pair in die_weights(name).of], die_weights(name)
             )
         return named(name, state, moves)
 
-    return Model(played(game.moves(0)[0]), rule, progress=game.progress)
+    return UserModel(played(game.moves(0)[0]), policy, rule=rule, base=game, progress=game.progress)
 
 
 def _mixed(moves: list[Transitions], shares: Weights) -> Transitions:

@@ -97,6 +97,9 @@ class Choice:
     def __hash__(self) -> int:
         return hash(self._key())
 
+    def _held(self) -> list[Any]:
+        return list(self._moves.items())
+
     def _key(self) -> tuple[Any, ...]:
         # A die refuses to be compared with a number, so the kinds are compared first.
         moves = self._moves.items()

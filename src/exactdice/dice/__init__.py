@@ -41,10 +41,10 @@ from exactdice.dice.shared import (
     ascending,
     canonical,
     certain,
+    chosen,
     gathered,
     has_formulas,
     holds,
-    instructions,
     mixed_weights,
     of_results,
     of_value,
@@ -58,7 +58,6 @@ from exactdice.dice.shared import (
 )
 from exactdice.dice.unbounded import (
     ALWAYS_NEAR,
-    HASHED,
     Deferred,
     Grid,
     Law,
@@ -71,11 +70,8 @@ from exactdice.dice.unbounded import (
     explode,
     given_none,
     highest,
-    in_range,
     lowest,
-    require_followable,
     scores_of,
-    searched,
     unbounded_of,
 )
 

@@ -15,5 +15,6 @@ from exactdice.models._steps import (
     transitions,
 )
 from exactdice.models._transforms import with_step_limit, with_values
+from exactdice.models._user_model import UserModel
 
 __all__ = ["Step"]

@@ -2,6 +2,7 @@
 
 from array import array
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
+from contextlib import AbstractContextManager, nullcontext
 from copy import copy
 from itertools import repeat
 from operator import itemgetter
@@ -13,13 +14,15 @@ from exactdice._progress import progress_bar
 from exactdice.arithmetic import INTEGERS, Exact, Ring, Weight, common_ring
 from exactdice.dice import Die, Distribution, Weights, die_weights, gathered
 from exactdice.errors import InputError
+from exactdice.functions import twins_of
 from exactdice.limits import require_states, state_limit
 from exactdice.models._meter import Meter
 from exactdice.models._steps import Reward, Step, Transitions, earns, none_as_state, transitions
 
-_UNEXPLORED = -1
+UNEXPLORED = -1
 _BARE = frozenset({int, str, bool})  # These, and tuples of them, are states just as they are.
 _SECONDS_BETWEEN_LOOKS = 0.01
+_UNCHECKED = nullcontext()
 
 
 class Position(NamedTuple):
@@ -70,14 +73,21 @@ class Model:
         wording: Wording = CHAIN,
         *,
         label: Callable[[Any], object] | None = None,
+        base: "Model | None" = None,
         progress: bool = False,
     ) -> None:
-        """`label` gives the user's name for a state, where the rule has states of its own."""
-        self._start, self._rule, self._label = start, rule, label
+        """`label` gives the user's name for a state, where the rule has states of its own.
+
+        `base` is a model that the rule explores as it goes.
+        """
+        self._start, self._rule, self._label, self._base = start, rule, label, base
+        self._arrivals: list[Any] | None = (
+            None  # The state of each edge, if they are to be checked.
+        )
         self.wording, self.progress = wording, progress
         self.states: list[Any] = [None]
         self.nodes: dict[Any, int] = {}
-        self.first, self.stop = array("q", [_UNEXPLORED]), array("q", [_UNEXPLORED])
+        self.first, self.stop = array("q", [UNEXPLORED]), array("q", [UNEXPLORED])
         self.players = array("b", [0])
         self.payoffs: dict[int, Exact] = {}
         self.names: list[Hashable] = []
@@ -99,22 +109,40 @@ class Model:
         An error or Ctrl-C leaves the model as it was.
         """
         with self._lock:
-            if self._explored == len(self.states):
-                return self
             whole = nodes is None
-            before = len(self.states), len(self.totals), copy(self.meter)
-            try:
-                with progress_bar(self.progress and whole, "exploring", "states") as report:
-                    self._expand(self._all() if nodes is None else nodes, whole, report)
-            except BaseException:
-                self._forget(*before)
-                raise
+            if self._explored < len(self.states):
+                with self.asking():
+                    self._explore(self._all() if nodes is None else nodes, whole)
+            if whole:
+                self.verify()
         return self
+
+    def _explore(self, nodes: Iterable[int], whole: bool) -> None:
+        before = len(self.states), len(self.totals), copy(self.meter)
+        try:
+            with progress_bar(self.progress and whole, "exploring", "states") as report:
+                self._expand(nodes, whole, report)
+        except BaseException:
+            self._forget(*before)
+            raise
+
+    def asking(self) -> AbstractContextManager[None]:
+        """A block for one question, in which the checks on a user's function are made just once."""
+        return _UNCHECKED if self._base is None else self._base.asking()
+
+    def verify(self) -> None:
+        """Make those checks now, for a result that will be kept."""
+        if self._base is not None:
+            self._base.verify()
+
+    def twins(self) -> list[Any]:
+        """The user's states that have been merged into equal ones of another kind."""
+        return [] if self._base is None else self._base.twins()
 
     def moves(self, node: int) -> range:
         """The moves of a node, which is explored if it has not been."""
         with self._lock:
-            if self.first[node] == _UNEXPLORED:
+            if self.first[node] == UNEXPLORED:
                 self.explore([node])
             return range(self.first[node], self.stop[node])
 
@@ -151,22 +179,24 @@ class Model:
 
     def labelled(self, nodes: Weights) -> Weights:
         """Weights of nodes as weights of the user's states."""
-        return gathered([(self.label(node), w) for node, w in nodes.of.items()], *nodes[1:])
+        states = gathered([(self.label(node), w) for node, w in nodes.of.items()], *nodes[1:])
+        return states.remembering(self.twins())
 
     def _all(self) -> Iterator[int]:
         return map(itemgetter(0), enumerate(self.states))  # The list grows as it is read.
 
     def _expand(self, nodes: Iterable[int], whole: bool, report: Callable[..., None]) -> None:
-        """The inner loop. It reads a die of bare states itself, as nearly every move is one."""
+        """The inner loop. It reads bare states, and dice of them, itself: they are most moves."""
         states, first, stop, names = self.states, self.first, self.stop, self.names
         totals, offsets, targets, weights = self.totals, self.offsets, self.targets, self.weights
         rule, number, limit = self._rule, self.nodes.setdefault, state_limit()
+        arrivals = self._arrivals
         explored, padded = self._explored, len(first)
         next_look, look_by = self._next_look, monotonic() + _SECONDS_BETWEEN_LOOKS
         for node in nodes:
             if node >= padded:
                 padded = self._pad()
-            elif first[node] != _UNEXPLORED:
+            elif first[node] != UNEXPLORED:
                 continue
             result = rule(states[node]) if node else self._start
             first[node] = len(totals)
@@ -178,7 +208,7 @@ class Model:
                     self.meter.add_rewards([result.payoff])
             for name, leads_to in moves:
                 total = None
-                if type(leads_to) is Die:
+                if (kind := type(leads_to)) is Die:
                     faces, total, ring = die_weights(leads_to)
                     if ring is not INTEGERS:
                         self.rings[len(totals)] = ring
@@ -196,6 +226,15 @@ class Model:
                         targets.append(target)
                     else:
                         weights += faces.values()
+                        if arrivals is not None:
+                            arrivals += faces if type(faces) is dict else (*faces, *twins_of(faces))
+                elif kind in _BARE or (kind is tuple and _BARE.issuperset(map(type, leads_to))):
+                    if (target := number(leads_to, len(states))) == len(states):
+                        states.append(leads_to)
+                    targets.append(target)
+                    weights.append(total := 1)
+                    if arrivals is not None:
+                        arrivals.append(leads_to)
                 totals.append(self._add_edges(leads_to) if total is None else total)
                 names.append(name)
                 offsets.append(len(targets))
@@ -212,7 +251,7 @@ class Model:
 
     def _pad(self) -> int:
         """Give the newly seen nodes their places in the arrays."""
-        unexplored = array("q", [_UNEXPLORED]) * (len(self.states) - len(self.first))
+        unexplored = array("q", [UNEXPLORED]) * (len(self.states) - len(self.first))
         self.players.frombytes(bytes(len(unexplored)))
         self.stop += unexplored
         self.first += unexplored
@@ -232,12 +271,8 @@ class Model:
             if kind is Step and type(result._state) is not Die:
                 self._add_rewards((result._reward,))
                 result = result._state
-            elif not (
-                kind in _BARE
-                or (kind is tuple and _BARE.issuperset(map(type, result)))
-                or (kind is not Die and self._is_known(result))
-            ):
-                return self._add_edges(transitions(result))
+            elif kind is Die or not self._is_known(result):
+                return self._add_edges(transitions(result, self._arrivals))
             self.targets.append(self._node(result))
             self.weights.append(1)
             return 1
@@ -252,6 +287,8 @@ class Model:
         return cast(Weight, result.total)
 
     def _node(self, state: object) -> int:
+        if self._arrivals is not None:
+            self._arrivals.append(state)
         if (node := self.nodes.get(state)) is None:
             if state is None:
                 raise self.wording.none_as_state()
@@ -277,18 +314,18 @@ class Model:
         del self.states[states:], self.first[states:], self.stop[states:], self.players[states:]
         del self.names[moves:], self.totals[moves:], self.offsets[moves + 1 :]
         del self.targets[self.offsets[-1] :], self.weights[self.offsets[-1] :]
-        self.first = array("q", [_UNEXPLORED if move >= moves else move for move in self.first])
+        self.first = array("q", [UNEXPLORED if move >= moves else move for move in self.first])
         self.payoffs = {n: payoff for n, payoff in self.payoffs.items() if n < states}
         self.rewards = {m: rewards for m, rewards in self.rewards.items() if m < moves}
         self.rings = {m: ring for m, ring in self.rings.items() if m < moves}
         self.instant = {m for m in self.instant if m < max(moves, 1)}
-        self._explored = states - self.first.count(_UNEXPLORED)
+        self._explored = states - self.first.count(UNEXPLORED)
         self.meter, self._next_look = meter, 0
 
     def __getstate__(self) -> dict[str, object]:
         """The explored model, without the user's rule and states, which may not pickle."""
         self.explore()
-        gone = dict.fromkeys(["_start", "_rule", "_label", "_lock", "nodes"])
+        gone = dict.fromkeys(["_start", "_rule", "_label", "_base", "_lock", "nodes"])
         weights, totals = self._converted(lambda ring, weight: ring.frozen(weight))
         states, names = range(len(self.states)), [None] * len(totals)
         plain = {"states": states, "names": names, "weights": weights, "totals": totals}

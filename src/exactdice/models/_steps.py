@@ -15,6 +15,7 @@ from exactdice.dice import (
     weights_of,
 )
 from exactdice.errors import InputError
+from exactdice.functions import twins_of
 
 Reward: TypeAlias = Exact | Die
 """An exact number, a formula, or a die of those."""
@@ -29,6 +30,7 @@ class Step:
     """
 
     __slots__ = ("_reward", "_state")
+    __match_args__ = ("state", "reward")
 
     def __init__(self, state: Any, reward: Any = 0) -> None:
         if state is None:
@@ -55,6 +57,9 @@ class Step:
         2
         """
         return self._reward
+
+    def _held(self) -> list[Any]:
+        return [self._state]
 
     def _key(self) -> tuple[Any, ...]:
         """A die is never set against a number, which would be a `TypeError`."""
@@ -98,13 +103,17 @@ class Transitions(NamedTuple):
     """Whether the move takes no time, so that it is not counted as a step."""
 
 
-def transitions(result: Any) -> Transitions:
-    """A next state, a `Step`, or a die of those, as whole-number weights."""
+def transitions(result: Any, twins: list[Any] | None = None) -> Transitions:
+    """A next state, a `Step`, or a die of those, as whole-number weights.
+
+    The states that the die has merged into equal ones are put in `twins`.
+    """
     weights, total, ring = of_value(result)
     while any(isinstance(face, Step) and type(face._state) is Die for face in weights):
-        weights, total, ring = of_results(
-            ((_rolled(f), w) for f, w in weights.items()), total, ring
-        )
+        faces = [*weights.items(), *((twin, 0) for twin in twins_of(weights))]
+        weights, total, ring = of_results(((_rolled(f), w) for f, w in faces), total, ring)
+    if twins is not None and type(weights) is not dict:
+        twins += [x._state if isinstance(x, Step) else x for x in twins_of(weights)]
     if ring is INTEGERS:
         weights, total, _ = Weights(weights, total, ring).in_lowest_terms()
     edges = [

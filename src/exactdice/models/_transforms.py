@@ -28,7 +28,9 @@ def with_step_limit(chain: Model, most: int) -> Model:
         return stamped(moves[0], time) if time < most and (moves := chain.moves(node)) else None
 
     start = stamped(chain.moves(0)[0], 0)
-    return Model(start, rule, label=lambda state: chain.label(state[0]), progress=chain.progress)
+    return Model(
+        start, rule, label=lambda state: chain.label(state[0]), base=chain, progress=chain.progress
+    )
 
 
 def with_values(chain: Model, values: Mapping[Any, Any], *, rewards: bool) -> Model:

@@ -29,6 +29,7 @@ from exactdice.simulations.running import (
     resume,
 )
 from exactdice.simulations.values import Count, Site
+from exactdice.simulations.values import count as count_of
 
 _FIRST_CENSUS, _SAMPLE = 400, 120
 _DEEPEST_RECURSION = 150
@@ -124,7 +125,7 @@ class Search:
                     gap.give_up()
                 self.gaps |= gap.sites
                 before = tuple(taken for taken, _ in run.script[: gap.first_choice])
-                found = cases.setdefault(before, [run.top, run.bottom, Count(0, gap.terms)])
+                found = cases.setdefault(before, [run.top, run.bottom, count_of(0, gap.terms)])
                 found.append((tuple(gap.signs.items()), target.outcome))
             else:
                 key = target, _update(counts), run.bottom

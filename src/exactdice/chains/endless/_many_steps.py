@@ -86,7 +86,8 @@ class ManySteps:
         while self._solved is None:
             try:
                 first = FirstSteps(self._stepping, lambda: cast(Law, law_behind(self.whole())))
-                answer = question(unbounded_of(first))
+                with self._chain.asking():
+                    answer = question(unbounded_of(first))
                 if not isinstance(answer, Unbounded):  # That would need the later chances too.
                     return answer
                 self.whole()

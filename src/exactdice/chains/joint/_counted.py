@@ -10,7 +10,7 @@ from exactdice.arithmetic import Exact, brief, tidy, whole_if_possible
 from exactdice.chains import _flows
 from exactdice.chains._graph import Graph, graph_of
 from exactdice.chains._origins import origin_in, traced
-from exactdice.chains._provisos import guarded
+from exactdice.chains._provisos import with_provisos
 from exactdice.chains.totals import (
     Linear,
     RunningSum,
@@ -128,7 +128,7 @@ class Counted:
         weights, total, ring = _flows.visits(graph, graph.ends)
         ends = weights if self.complete else map(self.model.states.__getitem__, weights)
         pairs = zip(map(outcomes.__getitem__, ends), weights.values(), strict=True)
-        die = die_of(gathered(pairs, total, guarded(ring, graph)))
+        die = die_of(gathered(pairs, total, with_provisos(ring, graph)))
         return traced(die, origin_in(self.model, None, outcomes))
 
     def _of_numbers(self) -> Die | Unbounded | None:

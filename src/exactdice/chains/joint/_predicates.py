@@ -1,8 +1,8 @@
 """A user's predicate on a result with unbounded counts, answered for all outcomes at once.
 
-The predicate is called with stand-ins for the counts. When it asks what the final state does not
-settle, the chain is made to remember more: a sum of counts up to a cap, or its remainder. A
-sum that both rises and falls has no cap, so `prob` asks its own distribution instead, and `given`
+The predicate is called with symbolic integers for the counts. When it asks what the final state
+does not settle, the chain is made to remember more: a sum of counts up to a cap, or its remainder.
+A sum that both rises and falls has no cap, so `prob` asks its own distribution instead, and `given`
 interleaves its loops.
 """
 
@@ -13,6 +13,7 @@ from contextlib import suppress
 from fractions import Fraction
 from functools import partial
 from itertools import compress, pairwise
+from numbers import Rational
 from typing import Any, NamedTuple
 
 from exactdice.arithmetic import (
@@ -24,10 +25,10 @@ from exactdice.arithmetic import (
 )
 from exactdice.chains.joint._counted import Counted
 from exactdice.chains.joint._interleaving import interleaved
-from exactdice.chains.joint._stand_ins import Count, Unfollowed
 from exactdice.chains.totals import Linear, RunningSum, filled, linear_parts
-from exactdice.dice import holds, open_order, require_followable
+from exactdice.dice import holds, open_order
 from exactdice.errors import InputError
+from exactdice.functions import Comparison, Follower, Oracle, SymbolicInt, Unfollowable, guarded
 from exactdice.models import Model, Reward
 
 _MOST_ROUNDS, _MOST_CUTS = 12, 100
@@ -89,7 +90,14 @@ def _decided(
     counted: Counted, predicate: Callable[[Any], Any]
 ) -> tuple[Counted, dict[int, bool | _Ranges]]:
     """The same runs, with endings that settle the predicate, and its answer at each."""
-    require_followable(predicate)
+    with guarded(predicate, counted.results.values()):
+        return _refined(counted, predicate, Follower(predicate))
+
+
+def _refined(
+    counted: Counted, predicate: Callable[[Any], Any], follower: Follower
+) -> tuple[Counted, dict[int, bool | _Ranges]]:
+    unit = _least_unit(counted.chain)
     trackers: dict[Linear, _Tracker] = {}
     for _ in range(_MOST_ROUNDS):
         known = {part: (t, t.cap, t.modulus) for part, t in trackers.items()}
@@ -97,12 +105,21 @@ def _decided(
         finer, memories = counted.remembering(((0, 0),) * len(known), update)
         examples, answers = _examples(finer.chain), {}
         for end, result in finer.results.items():
-            ending = _Ending(counted, trackers, finer.chain.states[end][0], known, memories[end])
+            ending = _Ending(
+                counted, trackers, finer.chain.states[end][0], known, memories[end], unit
+            )
             with suppress(_Unsettled):
-                answers[end] = ending.answer(predicate, result, examples[end])
+                answers[end] = ending.answer(predicate, follower, result, examples[end])
         if len(answers) == len(finer.results):
             return finer, answers
     raise _refusal("it keeps asking about larger values")
+
+
+def _least_unit(chain: Model) -> Fraction:
+    """A number of which every count is a whole multiple."""
+    earned = [r for row in chain.rewards.values() for r in row]
+    gains = {x for r in earned for x in (r if type(r) is tuple else [r]) if type(x) is Fraction}
+    return Fraction(1, math.lcm(*(gain.denominator for gain in gains)))
 
 
 def _refusal(reason: str) -> InputError:
@@ -170,8 +187,8 @@ def _updated(known: list[_Known], memory: Any, target: int, reward: Reward) -> t
     return tuple(result)
 
 
-class _Ending:
-    """What is known of the counts at one final state."""
+class _Ending(Oracle):
+    """What is known of the counts at one final state. A variable is a count, in `unit`s."""
 
     def __init__(
         self,
@@ -180,7 +197,9 @@ class _Ending:
         node: int,
         known: dict[Linear, _Known],
         memory: tuple[tuple[Any, Any], ...],
+        unit: Fraction,
     ) -> None:
+        self._unit = _plain(unit)
         self._counted, self._trackers, self._node = counted, trackers, node
         pairs = zip(known.items(), memory, strict=True)
         self._loose: Linear | None = None  # The sum that the chain cannot remember, if any.
@@ -189,16 +208,22 @@ class _Ending:
         self._known = {part: (*sizes[1:], *values) for (part, sizes), values in pairs}
 
     def answer(
-        self, predicate: Callable[[Any], Any], result: Any, counts: tuple[Any, ...]
+        self,
+        predicate: Callable[[Any], Any],
+        follower: Follower,
+        result: Any,
+        counts: tuple[Any, ...],
     ) -> bool | _Ranges:
         """The predicate's answer, checked against a plain call with the `counts` of one run."""
         example = filled(result, partial(_value, counts))
         expected = holds(predicate, example)
+        if all(self._exactly(part) is not None for part in linear_parts(result)):
+            return expected
         while len(cuts := self._cuts) < _MOST_CUTS:
             points = [x for a, b in pairwise(cuts) for x in (a, (a + b) / 2)]
             points = [cuts[0] - 1, *points, cuts[-1], cuts[-1] + 1] if cuts else [Fraction(0)]
             with suppress(_NewCut):
-                answers = tuple(self._supposing(x, predicate, result) for x in points)
+                answers = tuple(self._supposing(x, follower, result) for x in points)
                 value = self._loose.gain(counts) if self._loose else 0
                 if answers[bisect_left(cuts, value) + bisect_right(cuts, value)] != expected:
                     raise _refusal(f"it tells the counts of {brief(example)} from plain numbers")
@@ -207,14 +232,46 @@ class _Ending:
                 return _Ranges(self._loose, tuple(cuts), answers)
         raise _refusal("it keeps asking about larger values")
 
-    def _supposing(self, value: Fraction, predicate: Callable[[Any], Any], result: Any) -> bool:
+    def _supposing(self, value: Fraction, follower: Follower, result: Any) -> bool:
         self._supposed = value
         try:
-            return bool(predicate(filled(result, partial(Count, self))))
+            return bool(follower(self, filled(result, self._symbolic)))
         except InputError:
             raise
-        except (TypeError, AttributeError, ValueError, Unfollowed) as error:
+        except Unfollowable:
+            if not self.refusal:  # It belongs to a function that has called this one.
+                raise
+            raise _refusal(f"it {self.refusal}") from None
+        except (TypeError, AttributeError, ValueError) as error:
             raise _refusal(str(error)) from None
+
+    def _symbolic(self, part: Linear) -> Any:
+        terms = {place: scale * self._unit for place, scale in enumerate(part.scales) if scale}
+        number = SymbolicInt(self, part.constant, terms)
+        number.kind = int if number.denominator_of_values() == 1 else Rational
+        return number if terms else part.constant
+
+    def _linear(self, number: SymbolicInt) -> Linear:
+        scales = [number.terms.get(place, 0) for place in range(max(number.terms) + 1)]
+        return Linear(number.constant, [x * self._unit.denominator for x in scales])
+
+    def _exactly(self, part: Linear) -> Any:
+        """The value of a part, if this ending leaves it only one. Otherwise None."""
+        if not part.scales:
+            return part.constant
+        if any(map(is_formula, (part.constant, *part.scales))):
+            return None
+        tracker, factor, (cap, _, total, _) = self._read(part)
+        if cap and tracker.sum.floors and total < cap + tracker.sum.floors[self._node]:
+            return part.constant + factor * total
+        return None
+
+    def value(self, number: SymbolicInt, deed: str) -> Any:
+        value = self._exactly(self._linear(number))
+        return self.refuse(deed) if value is None else value
+
+    def holds(self, test: Comparison, number: SymbolicInt) -> bool:
+        return test(self._sign(self._linear(number)), 0)
 
     def _read(self, part: Linear) -> tuple[_Tracker, Any, tuple[Any, ...]]:
         """The tracker of the sum S with part = constant + factor x S, that factor, and S."""
@@ -227,10 +284,8 @@ class _Ending:
         tracker = self._trackers[key]
         return tracker, factor * tracker.sign, self._known.get(key, (0, 0, 0, 0))
 
-    def sign(self, part: Linear) -> Any:
+    def _sign(self, part: Linear) -> Any:
         """A number that has the sign of `part`."""
-        if not part.scales:
-            return part.constant
         tracker, factor, (cap, _, total, _) = self._read(part)
         zero = -part.constant / factor
         if (floors := tracker.sum.floors) is None:
@@ -248,9 +303,8 @@ class _Ending:
         tracker.cap = max(tracker.cap, 2 * cap, math.floor(zero - floor) + 1)
         raise _Unsettled
 
-    def remainder(self, part: Linear, divisor: Any) -> Any:
-        if not (part.scales and divisor):
-            return part.constant % divisor
+    def remainder(self, number: SymbolicInt, divisor: int | Fraction) -> Any:
+        part = self._linear(number)
         tracker, factor, (_, modulus, _, rest) = self._read(part)
         period = abs(divisor / factor)
         if modulus and modulus % period == 0:

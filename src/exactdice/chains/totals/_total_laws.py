@@ -9,7 +9,7 @@ from typing import Any, cast
 from exactdice.arithmetic import Exact, Weight, common_ring, polynomials
 from exactdice.chains._graph import Graph, RewardEdges, graph_of, reward_edges
 from exactdice.chains._origins import origin_in, traced
-from exactdice.chains._provisos import guarded
+from exactdice.chains._provisos import with_provisos
 from exactdice.chains.totals._linear import Linear
 from exactdice.chains.totals._moments import moments
 from exactdice.chains.totals._opposed_loops import factors
@@ -78,7 +78,7 @@ class Total(Law):
         self.chain, self.steps, self._graph = chain, steps, graph or graph_of(chain)
         self._sign, rewards = sign, () if steps else _rewards(chain)
         dice = (die_weights(reward).ring for reward in rewards if type(reward) is Die)
-        super().__init__(guarded(common_ring([self._graph.ring, *dice]), self._graph))
+        super().__init__(with_provisos(common_ring([self._graph.ring, *dice]), self._graph))
 
     def _earning(self) -> RewardEdges:
         chain, graph = self.chain, self._graph

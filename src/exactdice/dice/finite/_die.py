@@ -2,9 +2,8 @@
 
 import math
 import operator
-import sys
 from abc import abstractmethod
-from collections.abc import Callable, Hashable, Iterable, Mapping
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from fractions import Fraction
 from functools import partial
 from random import Random
@@ -28,14 +27,18 @@ from exactdice.dice.finite._die_display import die_html, die_repr
 from exactdice.dice.finite._rerolls import conditioned, rerolled
 from exactdice.dice.finite._vectors import part_reader
 from exactdice.dice.shared import (
+    NO_SEATS,
     BaseDistribution,
     Vector,
     Weights,
+    any_seats,
+    are_plain,
     argument,
     certain,
     chosen,
     gathered,
     has_formulas,
+    keeps_seats,
     listed,
     of_faces,
     of_pairs,
@@ -46,9 +49,12 @@ from exactdice.dice.shared import (
     refuse_numerals,
     require_distinct,
     require_order,
+    seated,
+    seats_of,
     substituted,
 )
 from exactdice.errors import InputError
+from exactdice.functions import current_guard, guarded, unrounded_base
 from exactdice.limits import require_memory, table_bytes
 
 Operand: TypeAlias = "Die | Number | Vector"
@@ -88,7 +94,7 @@ class Distribution(BaseDistribution["Die"]):
         if least is not None and most is not None and least > most:
             cause = f"the low end {brief(least)} is above the high end {brief(most)}"
             raise InputError(cause, remedy="swap them")
-        return self._clipped(least, most)
+        return seated(self._clipped(least, most), self._seats)
 
     if TYPE_CHECKING:  # Both kinds have these.
 
@@ -124,6 +130,7 @@ class Distribution(BaseDistribution["Die"]):
     def _sign_weights(self, other: Any, *, ordered: bool = True) -> Weights:
         """The weights of the sign of this roll less `other`; unless `ordered`, only 0 counts."""
 
+    @keeps_seats
     def _compared(self, other: Any, signs: tuple[int, ...]) -> "Die":
         ordered = (1 in signs) != (-1 in signs)
         ours = self._weights.of if isinstance(self, Die) else [0]  # Other kinds roll numbers.
@@ -144,10 +151,15 @@ def _operators(
     def forward(self: "Die", other: Any) -> Any:
         if hasattr(type(other), "_adds_dice"):
             return NotImplemented
-        return die_of(operation(self._weights, of_value(other)))
+        result = die_of(operation(self._weights, of_value(other)))
+        if self._seats or (type(other) is Die and other._seats):
+            result._seats = seats_of([self, other])
+        return result
 
     def reflected(self: "Die", other: Any) -> "Die":
-        return die_of(operation(of_value(other), self._weights))
+        result = die_of(operation(of_value(other), self._weights))
+        result._seats = self._seats
+        return result
 
     return forward, reflected
 
@@ -175,7 +187,9 @@ class Die(Distribution):
     def __init__(
         self, faces: Iterable[Any] | Mapping[Any, Any] | Distribution, *, normalize: bool = False
     ) -> None:
-        self._weights = of_faces(faces, normalize)
+        dealt: list[Any] = []
+        self._weights = of_faces(faces, normalize, dealt)
+        self._seats = any_seats(dealt) if dealt else NO_SEATS
 
     @classmethod
     def from_pairs(cls, pairs: Iterable[tuple[Any, Any]], *, normalize: bool = False) -> "Die":
@@ -187,7 +201,9 @@ class Die(Distribution):
         rows = listed(pairs, "this die")
         if not all(isinstance(row, (tuple, list)) and len(row) == 2 for row in rows):
             raise TypeError("from_pairs takes (outcome, weight) pairs; for a dict, use Die(dict)")
-        return die_of(of_pairs([r[0] for r in rows], [r[1] for r in rows], normalize))
+        faces = [face for face, _ in rows]
+        die = die_of(of_pairs(faces, [weight for _, weight in rows], normalize))
+        return seated(die, any_seats(faces))
 
     def outcomes(self) -> list[Any]:
         """The outcomes that can happen, sorted if they have an order.
@@ -238,9 +254,17 @@ class Die(Distribution):
         Die({0: 6, 1: 1, 2: 1})
         """
         weight_of, total, ring = self._weights
-        results = zip(map(f, weight_of), weight_of.values(), strict=True)
-        return rolled(results, total, ring)
+        if current_guard() is None or self._seats or type(weight_of) is not dict:
+            return applied_to_dice(f, [self])
+        # This is the same for a plain die inside a chain's step, where each microsecond counts.
+        results = list(map(f, weight_of))
+        if are_plain(results):
+            relabelled = dict(zip(results, weight_of.values()))  # noqa: B905
+            if len(relabelled) == len(results):
+                return die_of(tuple.__new__(Weights, (relabelled, total, ring)))
+        return rolled(zip(results, weight_of.values(), strict=True), total, ring)
 
+    @keeps_seats
     def given(self, predicate: Callable[[Any], Any] | Iterable[Any]) -> "Die":
         """The die of the outcomes for which `predicate` holds.
 
@@ -250,6 +274,7 @@ class Die(Distribution):
         """
         return die_of(conditioned(self._weights, chosen(self._weights.of, predicate)))
 
+    @keeps_seats
     def reroll(self, faces: Any, *, times: int | None) -> "Die":
         """Roll again on some faces, or where a predicate holds, and keep the last roll.
 
@@ -308,12 +333,10 @@ class Die(Distribution):
     __pow__ = _operators(_operations.raised)[0]
 
     def __rpow__(self, base: Number) -> "Die":
-        # Older Pythons turn the fraction in `Fraction ** die` into a float before they call this.
-        caller = sys._getframe().f_back
-        if caller and caller.f_code is Fraction.__pow__.__code__:
-            base = caller.f_locals[caller.f_code.co_varnames[0]]
-        return die_of(_operations.raised(of_value(base), self._weights))
+        power = die_of(_operations.raised(of_value(unrounded_base(base)), self._weights))
+        return seated(power, self._seats)
 
+    @keeps_seats
     def __matmul__(self, other: _Other) -> _Other:
         if not isinstance(other, Distribution):
             raise TypeError("the count goes first and the die second, as in 3 @ d(6)")
@@ -321,15 +344,19 @@ class Die(Distribution):
             return NotImplemented
         return cast(_Other, die_of(_operations.random_sum(self._weights, other._weights)))
 
+    @keeps_seats
     def __rmatmul__(self, count: int) -> "Die":
         return die_of(_operations.sum_of_rolls(self._weights, count))
 
+    @keeps_seats
     def __neg__(self) -> "Die":
         return die_of(_operations.calculated(operator.neg, self._weights))
 
+    @keeps_seats
     def __pos__(self) -> "Die":
         return die_of(_operations.calculated(operator.pos, self._weights))
 
+    @keeps_seats
     def __abs__(self) -> "Die":
         return die_of(_operations.calculated(abs, self._weights))
 
@@ -346,7 +373,10 @@ class Die(Distribution):
         return die_html(self._weights, self._sorted().outcomes)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return die_of, (self._weights,)
+        return die_of, (self._weights,), (None, {"_seats": self._seats})
+
+    def _copy(self) -> "Die":
+        return die_of(self._weights)
 
     def _sorted(self) -> _die_queries.SortedOutcomes:
         if not hasattr(self, "_order"):
@@ -405,7 +435,7 @@ class Die(Distribution):
 
     def _subs(self, values: Mapping[Any, Any]) -> Self:
         die = object.__new__(type(self))
-        die._weights = substituted(self._weights, values)
+        die._weights, die._seats = substituted(self._weights, values), NO_SEATS
         return die
 
     def _symbols(self) -> tuple[Any, ...]:
@@ -423,18 +453,30 @@ class Die(Distribution):
     def _all_weights(self) -> Weights:
         return self._weights
 
+    def _held(self) -> list[Any]:
+        return list(self._weights.of)
+
+
+def applied_to_dice(f: Callable[..., Any], dice: Sequence[Any]) -> Distribution:
+    """The distribution of a user's function on one roll of each die or constant."""
+    weights = list(map(of_value, dice))
+    with guarded(f, *(own.of for own in weights)):
+        return seated(rolled(*_operations.every_result(f, weights)), seats_of(dice))
+
 
 def rolled(results: Iterable[tuple[Any, Weight]], total: Weight, ring: Ring) -> Distribution:
     """The distribution of (result, weight) pairs, where a result that is any die is rolled."""
+    dealt: list[Any] = []
     endless: list[Any] = []
-    finite = of_results(results, total, ring, endless)
-    if not endless:
-        return die_of(finite)
-    return cast(Distribution, endless[0][0]._mixture(finite, endless, total, ring))
+    finite = of_results(results, total, ring, dealt, endless)
+    result = endless[0][0]._mixture(finite, endless, total, ring) if endless else die_of(finite)
+    if dealt:
+        result._seats = any_seats(dealt)
+    return cast(Distribution, result)
 
 
 def die_of(weights: Weights) -> Die:
     """The die of weights whose outcomes are canonical. Nothing is checked."""
     die = object.__new__(Die)
-    die._weights = weights
+    die._weights, die._seats = weights, NO_SEATS
     return die

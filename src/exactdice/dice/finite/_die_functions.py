@@ -6,10 +6,19 @@ from functools import lru_cache
 from typing import Any, overload
 
 from exactdice.arithmetic import INTEGERS, Exact, brief, is_formula, is_number, to_integer
-from exactdice.dice.finite._die import Die, Distribution, Finite, Result, Rolled, die_of, rolled
-from exactdice.dice.finite._operations import every_result
-from exactdice.dice.shared import Weights, of_value
+from exactdice.dice.finite._die import (
+    Die,
+    Distribution,
+    Finite,
+    Result,
+    Rolled,
+    applied_to_dice,
+    die_of,
+)
+from exactdice.dice.shared import Weights, of_value, seats_of
 from exactdice.limits import require_memory, table_bytes
+
+_MOST_CACHED = 100  # Sides.
 
 
 def d(sides: int, *, count: int = 1) -> Die:
@@ -20,12 +29,14 @@ def d(sides: int, *, count: int = 1) -> Die:
     >>> d(6, count=3).prob(18)
     Fraction(1, 216)
     """
+    if type(sides) is type(count) is int and count == 1 and 0 < sides <= _MOST_CACHED:
+        return _cached_fair(sides)
     if not type(sides) is type(count) is int and (is_formula(sides) or is_formula(count)):
         raise TypeError("a die's size is a number. For a formula in it, see exactdice.formulas")
     sides = to_integer(sides, "the number of sides", least=1)
     count = to_integer(count, "the number of dice", least=0)
     require_memory(table_bytes(max(count, 1) * (sides - 1), 0), "this die")
-    die = _cached_fair(sides) if sides <= 100 else _fair(sides)
+    die = _cached_fair(sides) if sides <= _MOST_CACHED else _fair(sides)
     return die if count == 1 else count @ die
 
 
@@ -33,7 +44,7 @@ def _fair(sides: int) -> Die:
     return die_of(Weights(dict.fromkeys(range(1, sides + 1), 1), sides, INTEGERS))
 
 
-_cached_fair = lru_cache(maxsize=100)(_fair)  # A chain asks for d(6) in every state.
+_cached_fair = lru_cache(maxsize=_MOST_CACHED)(_fair)  # A chain asks for d(6) in every state.
 
 
 def P(event: Die) -> Exact:
@@ -72,7 +83,7 @@ def apply(f: Callable[..., Any], *dice: Any) -> Distribution:
     """
     if not callable(f):
         raise TypeError("apply takes the function first and then the dice: apply(f, a, b)")
-    return rolled(*every_result(f, [of_value(die) for die in dice]))
+    return applied_to_dice(f, dice)
 
 
 def joint(*dice: Any) -> Die:
@@ -88,6 +99,7 @@ def joint(*dice: Any) -> Die:
 def difference_sign(a: Any, b: Any) -> Weights:
     """The weights of -1, 0 and 1: a roll of `a` is below, equal to or above a roll of `b`."""
     require_rolls([a, b])
+    seats_of([a, b])
     return (a if isinstance(a, Distribution) else die_of(of_value(a)))._sign_weights(b)
 
 

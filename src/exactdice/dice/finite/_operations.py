@@ -2,10 +2,10 @@
 
 import math
 import operator
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from fractions import Fraction
 from functools import partial, reduce
-from itertools import product
+from itertools import chain, product
 from typing import Any
 
 from exactdice.arithmetic import (
@@ -34,6 +34,7 @@ from exactdice.dice.shared import (
     without_zeros,
 )
 from exactdice.errors import InputError
+from exactdice.functions import alike, key_for, twins_of
 from exactdice.kernels.finite import compound_sum, convolution, convolution_power
 from exactdice.limits import require_memory, table_bytes
 
@@ -60,7 +61,22 @@ def every_result(
     )
     results = (function(*roll) for roll in product(*(weights.of for weights in dice)))
     ways = map(math.prod, product(*(weights.of.values() for weights in dice)))
-    return zip(results, ways, strict=True), total, ring
+    pairs: Iterable[tuple[Any, Weight]] = zip(results, ways, strict=True)
+    if any(twins_of(weights.of) for weights in dice):
+        pairs = chain(pairs, _on_twins(function, dice))
+    return pairs, total, ring
+
+
+def _on_twins(function: Callable[..., Any], dice: Sequence[Weights]) -> Iterator[tuple[Any, int]]:
+    """The results where a twin stands for an outcome. They have no weight of their own."""
+    options = [
+        [*((x, x) for x in of), *((twin, key_for(twin, of)) for twin in twins_of(of))]
+        for of, _, _ in dice
+    ]
+    for roll in product(*options):
+        if twins := [(twin, key) for twin, key in roll if twin is not key]:
+            faces, keys = zip(*roll, strict=True)
+            yield alike(lambda own: function(*own), faces, keys, shown=twins[0]), 0
 
 
 def calculated(operation: Callable[..., Any], *dice: Weights) -> Weights:

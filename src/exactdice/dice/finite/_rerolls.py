@@ -14,6 +14,7 @@ from exactdice.arithmetic import (
 from exactdice.dice.finite._operations import GCD_COST, added, require_powers, sum_of_rolls
 from exactdice.dice.shared import Weights, gathered, normalized, without_zeros
 from exactdice.errors import InputError, NonTerminatingError
+from exactdice.functions import twins_of
 from exactdice.kernels.finite import geometric_sum
 from exactdice.limits import require_memory, table_bytes
 
@@ -52,7 +53,8 @@ def _provided_possible(weights: Weights) -> Weights:
 
 def restricted(weights: Weights, outcomes: Collection[Any]) -> Weights:
     """Some of the outcomes, over their own total."""
-    return normalized({x: w for x, w in weights.of.items() if x in outcomes}, weights.ring)
+    some = normalized({x: w for x, w in weights.of.items() if x in outcomes}, weights.ring)
+    return some.remembering(twins_of(weights.of))
 
 
 def conditioned(weights: Weights, outcomes: Collection[Any]) -> Weights:
@@ -89,7 +91,7 @@ def rerolled(weights: Weights, again: set[Any], times: int | None) -> Weights:
     last, whole = ring.power(total - kept.total, count), ring.power(total, count + 1)
     sooner = (whole - last * (total - kept.total)) // kept.total
     scaled = {x: weight * (last if x in again else sooner) for x, weight in weight_of.items()}
-    return without_zeros(scaled, whole, ring)
+    return without_zeros(scaled, whole, ring).remembering(twins_of(weight_of))
 
 
 def exploded(weights: Weights, again: set[Any], times: int) -> Weights:

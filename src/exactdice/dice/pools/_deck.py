@@ -10,6 +10,7 @@ from exactdice.dice.pools._parts import Hand, Shuffle
 from exactdice.dice.pools._pool import Pool, pool_of
 from exactdice.dice.shared import canonical, listed
 from exactdice.errors import InputError
+from exactdice.functions import twins_of, with_twins
 
 
 class Deck:
@@ -20,7 +21,7 @@ class Deck:
     Fraction(253, 9996)
     """
 
-    __slots__ = ("_cards", "_token")
+    __slots__ = ("_cards", "_token", "_twins")
 
     def __init__(self, cards: Mapping[Any, int] | Iterable[Any]) -> None:
         if isinstance(cards, (str, bytes)) or not isinstance(cards, Iterable):
@@ -30,14 +31,15 @@ class Deck:
         else:
             pairs = [(card, 1) for card in listed(cards, "this deck")]
         copies: dict[Any, int] = {}
+        pairs = [(canonical(card, "a card"), number) for card, number in pairs]
         for card, number in pairs:
-            card = canonical(card, "a card")
             copies[card] = copies.get(card, 0) + to_integer(number, "a number of copies", least=0)
         self._cards = tuple((card, number) for card, number in copies.items() if number)
         if not self._cards:
             raise InputError(
                 "a deck needs at least one card", remedy="give a list such as [1, 2, 3]"
             )
+        self._twins = twins_of(with_twins(copies, [card for card, _ in pairs]))
         self._token = os.urandom(16)
 
     def deal(self, size: int) -> Pool[Die]:
@@ -49,7 +51,7 @@ class Deck:
         return self.hands(size)[0]
 
     def hands(self, *sizes: int) -> tuple[Pool[Die], ...]:
-        """Pools from one shuffle. They are joint only inside one `map`, `fold` or sum of pools.
+        """Pools from one shuffle. Read them together in one `map`, `fold` or sum of pools.
 
         >>> from exactdice import fold
         >>> ours, theirs = Deck({"ace": 4, "other": 48}).hands(13, 13)
@@ -65,8 +67,11 @@ class Deck:
                 f"cannot deal {brief(sum(counts))} cards from {brief(self._size())}",
                 remedy="deal fewer",
             )
-        shuffle = Shuffle(self._token, os.urandom(16), self._cards)
+        shuffle = Shuffle(self._token, os.urandom(16), self._cards, self._twins)
         return tuple(pool_of([Hand(shuffle, seat, size)]) for seat, size in enumerate(counts))
+
+    def _held(self) -> list[Any]:
+        return [card for card, _ in self._cards]
 
     def _size(self) -> int:
         return sum(number for _, number in self._cards)
@@ -81,7 +86,7 @@ class Deck:
         return hash(frozenset(self._cards))
 
     def __getstate__(self) -> tuple[None, dict[str, Any]]:
-        return None, {"_cards": self._cards, "_token": self._token}
+        return None, {name: getattr(self, name) for name in self.__slots__}
 
     def __repr__(self) -> str:
         return f"<Deck: {brief(self._size())} cards of {len(self._cards):,} kinds>"

@@ -1,12 +1,17 @@
 """`fold`, for a rule that is written as a state carried over the faces."""
 
 from collections.abc import Callable, Hashable
+from functools import partial
+from operator import itemgetter
+from typing import Any
 
 from exactdice.dice.finite import Die, Distribution
 from exactdice.dice.pools import methods
 from exactdice.dice.pools._parts import face_counts
-from exactdice.dice.pools._pool import Pool, over_cases
+from exactdice.dice.pools._pool import Pool, guarded_rule, over_cases
 from exactdice.dice.pools.modifiers import all_parts
+from exactdice.functions import kind_of, may_tell_apart
+from exactdice.kernels.finite import hashable
 
 
 def fold(
@@ -32,6 +37,19 @@ def fold(
     # A case of a modified pool may lack some faces, which are visited all the same.
     varied = [all_parts(pool._parts, pool._modifiers) for pool in pools if pool._modifiers]
     faces = face_counts([part for parts in varied for part in parts])
-    return over_cases(
-        pools, lambda *parts: methods.folded(step, start, parts, descending=descending, faces=faces)
-    )
+    with guarded_rule(step, pools):
+        rule, first = step, start
+        finish: Callable[[Any], Any] = lambda state: state  # noqa: E731
+        if may_tell_apart(
+            (step, start)
+        ):  # Each state then goes with its kind, to keep twins apart.
+            rule, first, finish = partial(_with_kinds, step), (kind_of(start), start), itemgetter(1)
+        folded = partial(
+            methods.folded, rule, first, descending=descending, finish=finish, faces=faces
+        )
+        return over_cases(pools, lambda *parts: folded(parts))
+
+
+def _with_kinds(step: Callable[..., Hashable], state: tuple[Any, Any], *seen: Any) -> Hashable:
+    following = hashable(step(state[1], *seen))
+    return kind_of(following), following

@@ -4,9 +4,10 @@ from collections import Counter
 from collections.abc import Hashable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple, TypeAlias
 
-from exactdice.dice.finite import Distribution, die_of
-from exactdice.dice.shared import gathered
+from exactdice.dice.finite import Die, Distribution, die_of
+from exactdice.dice.shared import NO_SEATS, Seats, gathered, joint_seats, seated, seats_of
 from exactdice.errors import InputError
+from exactdice.functions import twins_of, with_twins
 
 
 class Rolls(NamedTuple):
@@ -27,6 +28,7 @@ class Shuffle(NamedTuple):
     deck_token: bytes
     token: bytes
     cards: tuple[tuple[Any, int], ...]
+    twins: tuple[Any, ...] = ()
 
 
 class Hand(NamedTuple):
@@ -109,9 +111,19 @@ def merged(parts: Sequence[Part]) -> tuple[Part, ...]:
     for part in parts:
         if isinstance(part, Rolls):
             before = groups.get(key := (part.die, part.kind))
-            groups[key] = before._replace(size=before.size + part.size) if before else part
+            groups[key] = _joined(before, part) if before else part
     rolls = [part for part in groups.values() if part.size]
     return (*rolls, *(part for part in parts if not isinstance(part, Rolls))) or (*groups.values(),)
+
+
+def _joined(first: Rolls, second: Rolls) -> Rolls:
+    """Equal dice as one group. They may still differ in their seats, or have twin faces."""
+    die = first.die
+    if die is not second.die and isinstance(die, Die):
+        faces = second.die._all_weights().of
+        die = die_of(die._weights.remembering([*faces, *twins_of(faces)]))
+    die = seated(die, seats_of([first.die, second.die]))
+    return Rolls(die, first.size + second.size, first.thrown)
 
 
 def trimmed(parts: tuple[Part, ...], low: int, high: int) -> tuple[Part, ...]:
@@ -144,7 +156,7 @@ def relabelled(parts: Sequence[Part], label: Mapping[Any, Any]) -> tuple[Part, .
         cards: Counter[Any] = Counter()
         for card, copies in leaf.shuffle.cards:
             cards[label[card]] += copies
-        return leaf._replace(shuffle=leaf.shuffle._replace(cards=tuple(cards.items())))
+        return leaf._replace(shuffle=leaf.shuffle._replace(cards=tuple(cards.items()), twins=()))
 
     flat = [changed(part) if isinstance(part, (Rolls, Hand)) else part for part in flattened(parts)]
     return merged(unflattened(tuple(flat)))
@@ -153,14 +165,29 @@ def relabelled(parts: Sequence[Part], label: Mapping[Any, Any]) -> tuple[Part, .
 def face_counts(parts: Sequence[Part]) -> dict[Any, int]:
     """Each face, with the most dice that can show it."""
     most: dict[Any, int] = {}
+    listed: list[Any] = []
     for leaf in leaves(parts):
         if isinstance(leaf, Rolls):
-            counts = dict.fromkeys(leaf.die._all_weights().of, leaf.size)
+            faces = leaf.die._all_weights().of
+            counts, twins = dict.fromkeys(faces, leaf.size), twins_of(faces)
         else:
             counts = {card: min(copies, leaf.size) for card, copies in leaf.shuffle.cards}
+            twins = leaf.shuffle.twins
         for face, count in counts.items():
             most[face] = most.get(face, 0) + count
-    return most
+        listed += (*counts, *twins)
+    return with_twins(most, listed) if len(listed) > len(most) else most
+
+
+def seats_in(parts: Sequence[Part]) -> Seats:
+    """The seats of the hands, which are dealt together, and of the dice, which are independent."""
+    hands, dice = set(), []
+    for part in _walk(parts):
+        if type(part) is Hand:
+            hands.add((part.shuffle.token, part.seat))
+        elif type(part) is Rolls and part.die._seats:
+            dice.append(part.die._seats)
+    return joint_seats([frozenset(hands), *dice]) if hands or dice else NO_SEATS
 
 
 def require_one_shuffle(parts: Sequence[Part]) -> None:

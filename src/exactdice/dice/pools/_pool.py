@@ -1,6 +1,7 @@
 """`Pool`: dice or cards that are rolled together."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import AbstractContextManager
 from functools import partial
 from typing import Any, Generic, NoReturn, TypeVar, cast, overload
 
@@ -13,10 +14,14 @@ from exactdice.dice.pools._parts import (
     Kept,
     Part,
     Rolls,
+    face_counts,
     flattened,
     has_cards,
+    has_unbounded,
+    leaves,
     merged,
     require_one_shuffle,
+    seats_in,
     unflattened,
 )
 from exactdice.dice.pools.methods import counted, pool_count
@@ -39,11 +44,13 @@ from exactdice.dice.pools.modifiers import (
     summand,
 )
 from exactdice.dice.pools.rules import largest_endless_set, mapped, mapped_by_face
-from exactdice.dice.shared import Weights, listed, mixed_weights
+from exactdice.dice.shared import Weights, listed, mixed_weights, seated, seats_of
 from exactdice.dice.unbounded import Unbounded
 from exactdice.errors import InputError
+from exactdice.functions import guarded, key_for, may_tell_apart, told_apart, twins_of
 
 _Total = TypeVar("_Total", bound=Distribution, covariant=True)
+_Result = TypeVar("_Result", bound=Distribution)
 
 
 class Pool(Generic[_Total]):
@@ -73,7 +80,7 @@ class Pool(Generic[_Total]):
         self._parts, self._modifiers = (), ()
         if isinstance(dice, Distribution) and isinstance(count, Distribution):
             counts = die_of(dice_counts(count._weights)) if isinstance(count, Die) else count
-            self._modifiers = (AddRolled(dice, counts),)
+            self._modifiers = (AddRolled(seated(dice, count._seats), counts),)
             return
         if isinstance(dice, Distribution) and count is not None:
             pairs = [(dice, count)]
@@ -88,6 +95,8 @@ class Pool(Generic[_Total]):
         self._parts = merged(
             [Rolls(die, to_integer(n, "the number of dice", least=0)) for die, n in pairs]
         )
+        if len(pairs) > 1:
+            seats_of(die for die, _ in pairs)
 
     def keep_highest(self, k: int) -> "Pool[_Total]":
         """The pool of the `k` highest dice.
@@ -157,8 +166,8 @@ class Pool(Generic[_Total]):
         """The pool in which each die that shows one of the faces `on` (or its highest) adds a die.
 
         Added dice explode too, without limit unless `times` is the most that one die may add.
-        An endless pool has `sum`, `count`, `largest_set`, and a `map` that adds or compares sums
-        and counts. A keep makes it finite again.
+        An endless pool has `sum`, `count`, `largest_set`, and a `map` that reads one total of
+        sums and counts. A keep makes it finite again.
 
         >>> from exactdice import d
         >>> Pool(d(6), 4).explode().keep_highest(3).sum().mean()
@@ -179,9 +188,11 @@ class Pool(Generic[_Total]):
         >>> Pool(explode(d(6)), 2).keep_highest(1).sum().mean()
         Fraction(29, 5)
         """
-        if not self._modifiers:
-            return cast(_Total, methods.pool_sum(self._parts))
-        return cast(_Total, scored(self._parts, self._modifiers, methods.pool_sum, summand))
+        if self._modifiers:
+            total = scored(self._parts, self._modifiers, methods.pool_sum, summand)
+        else:
+            total = methods.pool_sum(self._parts)
+        return cast(_Total, _dealt(total, [self]))
 
     @overload
     def count(self: "Pool[Unbounded]", faces: Any) -> Distribution: ...
@@ -194,6 +205,10 @@ class Pool(Generic[_Total]):
         >>> Pool(d(10), 5).count(lambda face: face >= 6).mean()
         Fraction(5, 2)
         """
+        with guarded(faces, [self]):
+            return _dealt(self._count(faces), [self])
+
+    def _count(self, faces: Any) -> Distribution:
         if not self._modifiers:
             return pool_count(self._parts, faces)
         marked = counted(all_parts(self._parts, self._modifiers), faces)
@@ -212,7 +227,7 @@ class Pool(Generic[_Total]):
         Fraction(1, 1296)
         """
         if size_range(self._parts, self._modifiers)[1] is None:
-            return largest_endless_set(self._parts, self._modifiers)
+            return _dealt(largest_endless_set(self._parts, self._modifiers), [self])
         return over_cases([self], methods.largest_set)
 
     def longest_run(self) -> Die:
@@ -265,14 +280,9 @@ class Pool(Generic[_Total]):
                 "map takes a function and then any other pools, as in a.map(f, b). "
                 "For one die, give Pool([die])"
             )
-        pools = _modified([self, *others])
-        try:
-            cases = joint_cases(pools)
-        except InputError:  # Too many cases, or endlessly many, which some rules do not need.
-            if (result := mapped_by_face(f, pools)) is None:
-                raise
-            return result
-        return mapped(f, *cases, checked=True)
+        pools: list[Pool[Any]] = [self, *others]
+        with guarded_rule(f, pools):
+            return _dealt(_mapped(f, _modified(pools)), pools)
 
     def __add__(self, other: "Pool[_Total]") -> "Pool[_Total]":
         if not isinstance(other, Pool):
@@ -282,6 +292,7 @@ class Pool(Generic[_Total]):
             )
         if has_cards(theirs := all_parts(other._parts, other._modifiers)):
             require_one_shuffle(all_parts(self._parts, self._modifiers) + theirs)
+        seats_in(_all_parts([self, other]))
         if self._modifiers or other._modifiers:
             return self._then(AddPool(flattened(other._parts), other._modifiers))
         return pool_of(merged(self._parts + other._parts))
@@ -329,6 +340,10 @@ class Pool(Generic[_Total]):
             return f"<Pool: {brief(kept.size)} kept of {brief(kept.low + kept.size + kept.high)}>"
         return f"<Pool: {brief(least)} {noun}>"
 
+    def _held(self) -> list[Any]:
+        found = leaves(_all_parts([self]))
+        return [x.die if isinstance(x, Rolls) else x.shuffle.cards for x in found]
+
     def _key(self) -> tuple[FlatParts, tuple[Modifier, ...]]:
         return flattened(self._parts), self._modifiers
 
@@ -375,13 +390,46 @@ def _modified(pools: Sequence[Pool[Any]]) -> list[Modified]:
     return [(pool._parts, pool._modifiers) for pool in pools]
 
 
+def _all_parts(pools: Sequence[Pool[Any]]) -> list[Part]:
+    """The parts of some pools, with those that their modifiers add."""
+    found: list[Part] = []
+    for pool in pools:
+        found += all_parts(pool._parts, pool._modifiers) if pool._modifiers else pool._parts
+    return found
+
+
+def _dealt(result: _Result, pools: Sequence[Pool[Any]]) -> _Result:
+    """A result of some pools, with the seats of their hands."""
+    return seated(result, seats_in(_all_parts(pools)))
+
+
+def guarded_rule(
+    f: Callable[..., Any], pools: Sequence[Pool[Any]]
+) -> AbstractContextManager[object]:
+    """The guard for a rule on some pools. It cannot be tried on twin faces, as a predicate can."""
+    faces = face_counts([x for x in leaves(_all_parts(pools)) if not has_unbounded(x)])
+    if (twins := twins_of(faces)) and may_tell_apart(f, [*twins, *faces]):
+        raise told_apart(key_for(twins[0], faces), twins[0])
+    return guarded(f, faces)
+
+
+def _mapped(f: Callable[..., Any], pools: Sequence[Modified]) -> Distribution:
+    try:
+        cases = joint_cases(pools)
+    except InputError:  # Too many cases, or endlessly many, which some rules do not need.
+        if (result := mapped_by_face(f, pools)) is None:
+            raise
+        return result
+    return mapped(f, *cases, checked=True)
+
+
 def over_cases(pools: Sequence[Pool[Any]], rule: Callable[..., Weights]) -> Die:
     """The die of a rule that takes the parts of each pool."""
     options, (chances, total, ring) = joint_cases(_modified(pools))
     if len(options) == 1:
-        return die_of(rule(*options[0]))
+        return _dealt(die_of(rule(*options[0])), pools)
     mixture = mixed_weights([(rule(*options[i]), w) for i, w in chances.items()], total, ring)
-    return die_of(mixture.in_lowest_terms())
+    return _dealt(die_of(mixture.in_lowest_terms()), pools)
 
 
 def mapped_purely(f: Callable[..., Any], *pools: Pool[Any]) -> Distribution:

@@ -1,6 +1,5 @@
 """What all distributions share: weights, outcomes, and the questions that each answers."""
 
-from exactdice.dice.shared._code import closure_values, instructions
 from exactdice.dice.shared._distribution import BaseDistribution
 from exactdice.dice.shared._faces import (
     listed,
@@ -13,6 +12,7 @@ from exactdice.dice.shared._faces import (
 from exactdice.dice.shared._outcomes import (
     PLAIN,
     are_numbers,
+    are_plain,
     argument,
     ascending,
     canonical,
@@ -27,6 +27,15 @@ from exactdice.dice.shared._outcomes import (
     require_order,
     require_whole,
     symbols_in,
+)
+from exactdice.dice.shared._seats import (
+    NO_SEATS,
+    Seats,
+    any_seats,
+    joint_seats,
+    keeps_seats,
+    seated,
+    seats_of,
 )
 from exactdice.dice.shared._vector import (
     Vector,

@@ -19,14 +19,16 @@ from exactdice.arithmetic import (
     to_rational,
     to_sympy,
 )
+from exactdice.dice.shared._seats import Seated, keeps_seats
 from exactdice.dice.shared._weights import Weights
 from exactdice.errors import InputError
+from exactdice.functions import refuse_if_guarded
 from exactdice.limits import require_memory
 
 _Die = TypeVar("_Die")
 
 
-class BaseDistribution(ABC, Generic[_Die]):
+class BaseDistribution(Seated, ABC, Generic[_Die]):
     """The methods of `Distribution`. Some give a `Die`, a subclass, so its type is a parameter."""
 
     __slots__ = ("_key",)
@@ -167,11 +169,13 @@ class BaseDistribution(ABC, Generic[_Die]):
         >>> d(6).sample(5, seed=1)
         [2, 5, 1, 3, 1]
         """
+        refuse_if_guarded("sample")
         count = to_integer(n, "the number of draws", least=0)
         require_memory(16 * count, "this sample")
         plain = seed is None or isinstance(seed, str)
         return self._sample(count, Random(seed if plain else to_integer(seed, "a seed")))
 
+    @keeps_seats
     def capped(self, most: Number) -> _Die:
         """The outcome or `most`, whichever is less.
 
@@ -183,6 +187,7 @@ class BaseDistribution(ABC, Generic[_Die]):
         """
         return self._capped(to_rational(most, "a cap"))
 
+    @keeps_seats
     def subs(self, values: Mapping[Any, Any]) -> Self:
         """The same distribution with values for its symbols. None may make a weight negative.
 

@@ -19,11 +19,13 @@ from exactdice.arithmetic import (
     to_rational_function,
 )
 from exactdice.dice.shared._distribution import BaseDistribution
-from exactdice.dice.shared._outcomes import PLAIN, argument, canonical, symbols_in, unrounded
+from exactdice.dice.shared._outcomes import argument, canonical, symbols_in, unrounded
 from exactdice.dice.shared._weights import Weights, certain, gathered, mixed_weights, without_zeros
 from exactdice.errors import InputError
+from exactdice.functions import UNMISTAKABLE, twins_of
 from exactdice.limits import memory_limit, require_memory, table_bytes
 
+_TALLIES = ("count", "proportion")  # What pandas calls the result of `value_counts`.
 _JUST_INT = frozenset({int})
 _FEW = 64  # Faces of the small dice that a chain makes in every state.
 
@@ -33,26 +35,31 @@ def of_value(value: Any) -> Weights:
     return value._all_weights() if isinstance(value, BaseDistribution) else certain(argument(value))
 
 
-def of_faces(faces: Any, normalize: bool) -> Weights:
-    """The weights of what `Die` takes."""
+def of_faces(faces: Any, normalize: bool, dealt: list[Any]) -> Weights:
+    """The weights of what `Die` takes. Its dice that have seats are put in `dealt`."""
     if type(faces) is list and 0 < len(faces) < _FEW:
-        return of_results([(face, 1) for face in faces], len(faces), INTEGERS).in_lowest_terms()
+        return of_results(
+            [(face, 1) for face in faces], len(faces), INTEGERS, dealt
+        ).in_lowest_terms()
     if type(faces) is dict or isinstance(faces, Mapping):
-        return of_pairs(list(faces), list(faces.values()), normalize)
+        return of_pairs(list(faces), list(faces.values()), normalize, dealt)
     if isinstance(faces, BaseDistribution):
+        dealt.append(faces)
         return faces._all_weights()
     if isinstance(faces, (str, bytes)) or not isinstance(faces, Iterable):
         hint = f"; a fair die is d({brief(faces)})" if is_number(faces) else ""
         hint = "; parse reads notation" if isinstance(faces, str) else hint
         raise TypeError(f"Die takes a list of faces or a dict of weights, not {brief(faces)}{hint}")
     outcomes = listed(faces, "this die")
-    if outcomes and PLAIN.issuperset(map(type, outcomes)):
+    if outcomes and UNMISTAKABLE.issuperset(map(type, outcomes)):
         return Weights(dict(Counter(outcomes)), len(outcomes), INTEGERS).in_lowest_terms()
-    return of_pairs(outcomes, [1] * len(outcomes), normalize)
+    return of_pairs(outcomes, [1] * len(outcomes), normalize, dealt)
 
 
 def listed(items: Iterable[Any], what: str) -> list[Any]:
-    """Items as a list, unless they are too many or endless."""
+    """Items as a list, unless they are too many or endless, or are meant as labelled counts."""
+    if hasattr(items, "keys") and not isinstance(items, Mapping):
+        _require_unlabelled(items)
     if not isinstance(items, Sized):
         items = list(islice(items, min(memory_limit(), 2**62) // table_bytes(1, 0) + 8))
     size = (items.stop - items.start) // items.step if isinstance(items, range) else len(items)
@@ -60,7 +67,20 @@ def listed(items: Iterable[Any], what: str) -> list[Any]:
     return list(items)
 
 
-def of_pairs(outcomes: Sequence[Any], values: Sequence[Any], normalize: bool) -> Weights:
+def _require_unlabelled(series: Any) -> None:
+    """A pandas `Series` iterates over its values, which may be faces or their counts."""
+    labels = series.keys()
+    counted = getattr(labels, "name", None) or getattr(series, "name", "") in _TALLIES
+    if counted or list(labels) != list(range(len(series))) or getattr(series, "ndim", 1) != 1:
+        raise InputError(
+            f"this {type(series).__name__} has both labels and values, and either could be meant",
+            remedy="For faces and their weights, give series.to_dict(); for faces, series.tolist()",
+        )
+
+
+def of_pairs(
+    outcomes: Sequence[Any], values: Sequence[Any], normalize: bool, dealt: list[Any] | None = None
+) -> Weights:
     """The weights of outcomes, from their counts or their probabilities."""
     if not outcomes:
         raise InputError("a die needs at least one face", remedy="give a list such as [1, 2, 3]")
@@ -72,7 +92,7 @@ def of_pairs(outcomes: Sequence[Any], values: Sequence[Any], normalize: bool) ->
         weigh = _checked_weights if len(exact) > _FEW else _cached_weights
         weights, total, ring = weigh(exact, normalize)
     pairs = [pair for pair in zip(outcomes, weights, strict=True) if pair[1]]
-    result = of_results(pairs, total, ring)
+    result = of_results(pairs, total, ring, dealt)
     return result.in_lowest_terms() if result.ring is INTEGERS else result
 
 
@@ -117,23 +137,32 @@ def of_results(
     results: Iterable[tuple[Any, Weight]],
     total: Weight,
     ring: Ring,
+    dealt: list[Any] | None = None,
     endless: list[Any] | None = None,
 ) -> Weights:
     """The weights of (result, weight) pairs, where a result that is a die is rolled.
 
-    A pair whose die has endlessly many outcomes is put in `endless`, or else refused.
+    Those that have seats are put in `dealt`. A pair whose die has endlessly many outcomes is put
+    in `endless`, or else refused.
     """
     sums: dict[Any, Weight] = {}
     rolled: dict[int, tuple[BaseDistribution[object], Weight]] = {}
     held = 0
+    merged: list[Any] | None = None  # It is kept from the first result that could have a twin.
     for result, weight in results:
         if (kind := type(result)) is tuple:
             for part in result:  # For a short tuple, a loop is quicker than a set's own test.
-                if type(part) not in PLAIN:
-                    result = canonical(result)
-                    break
-        elif kind not in PLAIN:
+                if type(part) not in UNMISTAKABLE:
+                    merged = merged or []
+                    if type(part) is not bool:
+                        result = canonical(result)
+                        break
+        elif kind is bool:
+            merged = merged or []
+        elif kind not in UNMISTAKABLE:
             if isinstance(result, BaseDistribution):
+                if dealt is not None and result._seats:
+                    dealt.append(result)
                 if id(result) in rolled:
                     weight = weight + rolled[id(result)][1]
                 elif endless is not None and not result._bounded():
@@ -145,15 +174,22 @@ def of_results(
                     require_memory(held, "this mixture")
                 rolled[id(result)] = result, weight
                 continue
-            result = canonical(result)
-        sums[result] = sums[result] + weight if result in sums else weight
+            result, merged = canonical(result), merged or []
+        if result in sums:
+            sums[result] = sums[result] + weight
+            if merged is not None:
+                merged.append(result)
+        else:
+            sums[result] = weight
     if not rolled:
+        if merged:
+            return without_zeros(sums, total, ring).remembering(merged)
         if ring is INTEGERS:  # A chain comes here in every state, and this spares it a Python call.
             return tuple.__new__(Weights, (sums, total, ring))
         return without_zeros(sums, total, ring)
     parts = [(die._all_weights(), weight) for die, weight in rolled.values()]
     parts += [(certain(outcome), weight) for outcome, weight in sums.items()]
-    return mixed_weights(parts, total, ring)
+    return mixed_weights(parts, total, ring).remembering(merged or ())
 
 
 def substituted(weights: Weights, values: Mapping[Any, Any]) -> Weights:
@@ -164,7 +200,8 @@ def substituted(weights: Weights, values: Mapping[Any, Any]) -> Weights:
     if not total:
         raise InputError("these values leave this die with no outcome", remedy="choose others")
     outcomes = [canonical(_with_values(o, change)) for o in weights.of] if others else weights.of
-    return gathered(zip(outcomes, changed, strict=True), total, change.ring).in_lowest_terms()
+    result = gathered(zip(outcomes, changed, strict=True), total, change.ring)
+    return result.in_lowest_terms().remembering(twins_of(weights.of))
 
 
 def _with_values(outcome: Any, change: Substitution) -> Any:

@@ -1,5 +1,6 @@
 """Outcomes: the one form that each takes as a key, their order, and picking some of them."""
 
+import gc
 import operator
 import re
 import sys
@@ -7,6 +8,7 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Sized
 from decimal import Decimal
 from enum import Enum
 from fractions import Fraction
+from functools import partial
 from itertools import pairwise, product
 from numbers import Rational
 from typing import Any
@@ -24,14 +26,23 @@ from exactdice.arithmetic import (
 from exactdice.dice.shared._distribution import BaseDistribution
 from exactdice.dice.shared._vector import Vector
 from exactdice.errors import InputError, LimitError
+from exactdice.functions import are_unmistakable, guarded, require_named_alike, twin_results
 from exactdice.kernels.finite import hashable
 
 PLAIN = frozenset({int, str, bool, type(None)})
 """The types whose values are outcomes just as they are."""
+_PLAIN_OR_TUPLE = PLAIN | {tuple}
 
 # Digits and signs with no word among them, such as "6", "1/2", "1e3", "5,6" and ">=5".
 _NUMERALS = re.compile(r"\W*\d[\W\d_]*([eE][+-]?\d+\W*)?")
 _DEEPEST = 200  # Python hashes and compares tuples by recursion, and would overflow its stack.
+
+
+def are_plain(values: list[Any]) -> bool:
+    """Whether some values are `PLAIN`, or flat tuples of such, and so are canonical already."""
+    return _PLAIN_OR_TUPLE.issuperset(map(type, values)) and PLAIN.issuperset(
+        map(type, gc.get_referents(*values))  # The items of all the tuples, in one native call.
+    )
 
 
 def canonical(value: Any, what: str = "an outcome", depth: int = 0) -> Any:
@@ -212,7 +223,8 @@ def one_outcome(x: Any, outcomes: Collection[Any]) -> Any:
             f"this takes one outcome, and no outcome is a {family.__name__}. For the chance of "
             "several, write prob(lambda x: x in [5, 6]); for a die of booleans, use map"
         )
-    return argument(x)
+    require_named_alike(x := argument(x), outcomes)
+    return x
 
 
 def _are_vectors(outcomes: Iterable[Any]) -> bool:
@@ -256,7 +268,9 @@ def require_whole(outcomes: Collection[Any], what: str, remedy: str) -> None:
 def chosen(outcomes: Collection[Any], which: Any) -> set[Any]:
     """The outcomes that `which` picks: a predicate, a collection of faces, or one face."""
     if callable(which) and not is_sympy(which):
-        return {outcome for outcome in outcomes if holds(which, outcome)}
+        with guarded(which, outcomes):
+            twin_results(partial(holds, which), outcomes)
+            return {outcome for outcome in outcomes if holds(which, outcome)}
     if isinstance(which, BaseDistribution):
         raise TypeError(
             "give faces or a predicate, such as [1, 2] or lambda face: face <= 2, not a die"
@@ -272,4 +286,6 @@ def chosen(outcomes: Collection[Any], which: Any) -> set[Any]:
         for face in faces - found:
             one_outcome(face, outcomes)
     require_distinct(outcomes, *faces)
+    for face in () if are_unmistakable(found) else found:
+        require_named_alike(face, outcomes)
     return found

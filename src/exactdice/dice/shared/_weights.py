@@ -4,6 +4,7 @@ from collections.abc import Hashable, Iterable, Mapping, Sequence
 from typing import Any, NamedTuple, cast
 
 from exactdice.arithmetic import INTEGERS, Ring, Weight, common_ring
+from exactdice.functions import twins_of, with_twins
 from exactdice.limits import require_memory, table_bytes
 
 
@@ -20,7 +21,7 @@ class Weights(NamedTuple):
         if own is INTEGERS or own.symbols == ring.symbols:
             return Weights(self.of, self.total, ring)
         lifted = {outcome: ring.lift(weight, own) for outcome, weight in self.of.items()}
-        return Weights(lifted, ring.lift(self.total, own), ring)
+        return Weights(with_twins(lifted, twins_of(self.of)), ring.lift(self.total, own), ring)
 
     def in_lowest_terms(self) -> "Weights":
         common = self.ring.lowest(self.of.values(), self.total)
@@ -28,7 +29,11 @@ class Weights(NamedTuple):
             return self
         over = self.ring.over
         reduced = {outcome: over(weight, common) for outcome, weight in self.of.items()}
-        return Weights(reduced, over(self.total, common), self.ring)
+        return Weights(with_twins(reduced, twins_of(self.of)), over(self.total, common), self.ring)
+
+    def remembering(self, twins: Sequence[Any]) -> "Weights":
+        """The same weights, with those of some values that are twins of their outcomes."""
+        return self._replace(of=with_twins(self.of, twins)) if twins else self
 
     def integers(self) -> dict[Any, int]:
         """`of`, for weights whose ring is `INTEGERS`."""
@@ -42,11 +47,12 @@ class Weights(NamedTuple):
         return {outcome: freeze(weight) for outcome, weight in self.of.items()}, freeze(self.total)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _thawed, (*self.frozen(), self.ring)
+        return _thawed, (*self.frozen(), self.ring, twins_of(self.of))
 
 
-def _thawed(weights: dict[Any, Any], total: Any, ring: Ring) -> Weights:
-    return Weights({x: ring.thawed(w) for x, w in weights.items()}, ring.thawed(total), ring)
+def _thawed(weights: dict[Any, Any], total: Any, ring: Ring, twins: Sequence[Any]) -> Weights:
+    of = {outcome: ring.thawed(weight) for outcome, weight in weights.items()}
+    return Weights(of, ring.thawed(total), ring).remembering(twins)
 
 
 def certain(outcome: Any) -> Weights:
@@ -91,4 +97,6 @@ def mixed_weights(parts: Sequence[tuple[Weights, Weight]], total: Weight, own: R
         factor = ring.times(ring.lift(share, own), ring.over(scale, weights.total))
         for outcome, weight in weights.of.items():
             sums[outcome] = sums.get(outcome, 0) + ring.times(weight, factor)
-    return without_zeros(sums, total, ring)
+    merged = [x for weights in dice for x in (*weights.of, *twins_of(weights.of))]
+    mixture = without_zeros(sums, total, ring)
+    return mixture if len(merged) == len(sums) else mixture.remembering(merged)

@@ -23,4 +23,3 @@ from exactdice.dice.unbounded.laws import (
     TwoTailed,
     constant_law,
 )
-from exactdice.dice.unbounded.mapping import HASHED, in_range, require_followable, searched

@@ -7,7 +7,7 @@ from random import Random
 from typing import TYPE_CHECKING, Any, Protocol, TypeVar, cast
 
 from exactdice.dice.finite import Distribution
-from exactdice.dice.shared import Weights
+from exactdice.dice.shared import NO_SEATS, Weights
 from exactdice.dice.unbounded._unbounded import Unbounded
 
 _Answer = TypeVar("_Answer")
@@ -58,7 +58,7 @@ class Deferred(Unbounded):
     __slots__ = ("_source",)
 
     def __init__(self, source: PartlyKnown) -> None:
-        self._source = source
+        self._source, self._seats = source, NO_SEATS
 
     if not TYPE_CHECKING:
 

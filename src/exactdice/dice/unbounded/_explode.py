@@ -20,6 +20,7 @@ from exactdice.dice.shared import (
     canonical,
     chosen,
     gathered,
+    keeps_seats,
     require_arithmetic,
     require_order,
     require_whole,
@@ -27,6 +28,7 @@ from exactdice.dice.shared import (
 from exactdice.dice.unbounded._unbounded import Unbounded, unbounded_of
 from exactdice.dice.unbounded.laws import Explosion, Finite, Rational, summed
 from exactdice.errors import InputError
+from exactdice.functions import guarded, twin_results
 from exactdice.kernels.finite import compound_sum
 from exactdice.limits import require_memory, table_bytes
 
@@ -37,6 +39,7 @@ _Score = Callable[[Any], Any] | None
 def explode(die: Die, *, on: Any = None, times: None = None, score: _Score = None) -> Unbounded: ...
 @overload
 def explode(die: Die, *, on: Any = None, times: int, score: _Score = None) -> Die: ...
+@keeps_seats
 def explode(
     die: Die, *, on: Any = None, times: int | None = None, score: _Score = None
 ) -> Die | Unbounded:
@@ -80,7 +83,9 @@ def _scored_explosion(
     if not callable(score):
         raise TypeError(f"score is a function, such as lambda face: face >= 5, not {brief(score)}")
     weight_of, total, ring = weights.in_lowest_terms()
-    scores = {face: canonical(score(face), "a score") for face in weight_of}
+    with guarded(score, weight_of):
+        twin_results(score, weight_of)
+        scores = {face: canonical(score(face), "a score") for face in weight_of}
     require_whole(scores.values(), "an explosion's score", "scale the scores up, or round them")
     going, stopping = (
         gathered(((int(scores[x]), weight_of[x]) for x in faces), 1, ring)

@@ -14,6 +14,7 @@ from exactdice.dice.finite import (
     rolled,
 )
 from exactdice.dice.shared import (
+    keeps_seats,
     of_value,
     require_arithmetic,
     require_order,
@@ -26,6 +27,7 @@ from exactdice.dice.unbounded.laws import TwoTailed, extreme
 def highest(*dice: Die | Number) -> Die: ...
 @overload
 def highest(*dice: Distribution | Number) -> Distribution: ...
+@keeps_seats
 def highest(*dice: Distribution | Number) -> Distribution:
     """The highest of one roll of each die or number.
 
@@ -40,6 +42,7 @@ def highest(*dice: Distribution | Number) -> Distribution:
 def lowest(*dice: Die | Number) -> Die: ...
 @overload
 def lowest(*dice: Distribution | Number) -> Distribution: ...
+@keeps_seats
 def lowest(*dice: Distribution | Number) -> Distribution:
     """The lowest of one roll of each die or number.
 

@@ -29,11 +29,14 @@ from exactdice.dice.finite import (
     rolled,
 )
 from exactdice.dice.shared import (
+    NO_SEATS,
     Weights,
+    keeps_seats,
     normalized,
     of_value,
     open_order,
     require_whole,
+    seated,
     without_zeros,
 )
 from exactdice.dice.unbounded import laws
@@ -58,11 +61,11 @@ from exactdice.dice.unbounded.mapping import (
     Endless,
     Partition,
     Results,
-    is_stand_in,
     mapped,
     remainders,
 )
 from exactdice.errors import InputError
+from exactdice.functions import guarded, is_stand_in
 
 _CAP_FIRST = (
     "make it a Die first: with Die(x) if it has both ends, or with x.capped(100) or "
@@ -110,8 +113,12 @@ class Unbounded(Distribution):
         >>> explode(d(6)).map(lambda n: 0 if n < 4 else n // 4).mean()
         Fraction(24, 35)
         """
-        return Die(self).map(f) if self._bounded() else of_mapping(mapped(self._law, f))
+        if self._bounded():
+            return Die(self).map(f)
+        with guarded(f):
+            return seated(of_mapping(mapped(self._law, f)), self._seats)
 
+    @keeps_seats
     def given(self, predicate: Any) -> "Die | Unbounded":
         """The distribution of the outcomes for which `predicate` holds, followed as in `map`.
 
@@ -125,6 +132,7 @@ class Unbounded(Distribution):
         ring = conditioned(parts.shares, {True}).ring
         return of_mapping(parts.outcomes(True)._replace(ring=ring))
 
+    @keeps_seats
     def reroll(self, faces: Any, *, times: int | None) -> "Die | Unbounded":
         """Roll again on some totals, or where a predicate holds, and keep the last roll.
 
@@ -159,6 +167,7 @@ class Unbounded(Distribution):
     def __sub__(self, other: Distribution | Number) -> "Unbounded":
         return self._plus(other, -1)
 
+    @keeps_seats
     def _plus(self, other: Any, sign: int) -> "Unbounded":
         if is_stand_in(other):
             return NotImplemented  # type: ignore[no-any-return]
@@ -170,9 +179,11 @@ class Unbounded(Distribution):
     def __neg__(self) -> "Unbounded":
         return self * -1
 
+    @keeps_seats
     def __abs__(self) -> "Unbounded":
         return unbounded_of(absolute(self._law))
 
+    @keeps_seats
     def __mul__(self, other: Die | Number) -> "Unbounded":
         if isinstance(other, Die):
             product: Distribution = other.map(lambda factor: self * +factor)
@@ -182,9 +193,11 @@ class Unbounded(Distribution):
 
     __rmul__ = __mul__
 
+    @keeps_seats
     def __floordiv__(self, other: Number) -> "Unbounded":
         return unbounded_of(quotient(self._law, self._whole_number(other, "divides", zero=False)))
 
+    @keeps_seats
     def __mod__(self, other: Number) -> Die:
         if self._bounded():
             return Die(self) % other
@@ -204,11 +217,13 @@ class Unbounded(Distribution):
             raise InputError("the divisor is 0", remedy="divide by another whole number")
         return number
 
+    @keeps_seats
     def __matmul__(self, other: Distribution) -> "Unbounded":
         if not isinstance(other, Distribution):
             raise TypeError("the count goes first and the die second, as in 3 @ d(6)")
         return unbounded_of(random_sum(self._law, law_of(other)))
 
+    @keeps_seats
     def __rmatmul__(self, count: Die | int) -> "Unbounded":
         if isinstance(count, Die):
             return unbounded_of(random_sum(Finite(dice_counts(count._all_weights())), self._law))
@@ -234,7 +249,10 @@ class Unbounded(Distribution):
         return law_html(self._law)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return unbounded_of, (self._law,)
+        return unbounded_of, (self._law,), (None, {"_seats": self._seats})
+
+    def _copy(self) -> "Unbounded":
+        return unbounded_of(self._law)
 
     def _ends(self) -> tuple[int | None, int | None]:
         """The least and the greatest outcome, or None where there is none."""
@@ -308,7 +326,7 @@ class Unbounded(Distribution):
 
     def _subs(self, values: Mapping[Any, Any]) -> Self:
         result = object.__new__(type(self))
-        result._law = self._law.substituted(values)
+        result._law, result._seats = self._law.substituted(values), NO_SEATS
         return result
 
     def _symbols(self) -> tuple[Any, ...]:
@@ -368,7 +386,7 @@ def _roll_of(law: AnyLaw, dice: Distribution | None) -> Unbounded:
 
 def unbounded_of(law: AnyLaw) -> Unbounded:
     result = object.__new__(Unbounded)
-    result._law = law
+    result._law, result._seats = law, NO_SEATS
     return result
 
 

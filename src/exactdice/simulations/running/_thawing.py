@@ -3,6 +3,7 @@
 import warnings
 from typing import Any
 
+from exactdice.simulations import values
 from exactdice.simulations.running._functions import Frame
 from exactdice.simulations.running._shapes import shape_of
 from exactdice.simulations.running._world import World, refill
@@ -82,7 +83,7 @@ def frame(thawer: Thawer, point: Any, values: tuple[Any, ...]) -> Frame:
 
 
 def count(thawer: Thawer, kept: Any, register: Any, kind: type) -> Count:
-    return Count(kept, {register: 1}, kind)
+    return values.count(kept, {register: 1}, kind)
 
 
 def tuple_(thawer: Thawer, kind: Any, items: tuple[Any, ...], attributes: Any = None) -> Any:

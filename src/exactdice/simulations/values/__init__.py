@@ -11,7 +11,7 @@ from exactdice.simulations.values._cards import (
     source_of,
     take,
 )
-from exactdice.simulations.values._counts import Count, group_of, shared_part, split
+from exactdice.simulations.values._counts import Count, count, group_of, shared_part, split
 from exactdice.simulations.values._logs import Log, Summary, Text, summarized
 from exactdice.simulations.values._piles import Cursor, Frequencies, Pile
 from exactdice.simulations.values._reals import Real, divide, exact_number, power, read_float

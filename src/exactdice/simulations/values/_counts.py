@@ -1,11 +1,11 @@
 """`Count`: a number of which the states keep only a part. The rest becomes a reward."""
 
 import math
-import operator
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from fractions import Fraction
 from typing import Any, NamedTuple, NoReturn
 
+from exactdice.functions import Comparison, Oracle, SymbolicInt
 from exactdice.simulations._run import current
 from exactdice.simulations.values._reals import Real, exact_number
 from exactdice.simulations.values._sites import (
@@ -16,12 +16,8 @@ from exactdice.simulations.values._sites import (
     keep_whole,
 )
 from exactdice.simulations.values._unknown import (
-    ARITHMETIC,
-    BITWISE,
     Lazy,
     Unknown,
-    both_ways,
-    define,
 )
 
 
@@ -37,17 +33,41 @@ class Register(NamedTuple):
     """The sites that left it out."""
 
 
-class Count(Lazy):
-    """constant + the sum of scale x register. `kind` is the type that it stands for."""
+class _Kept(Oracle):
+    """What the states keep of the counts. Where that is too little, they start again with more."""
 
-    __slots__ = ("constant", "kind", "terms")
+    def holds(self, test: Comparison, number: "Count") -> bool:
+        upward = {scale > 0 for scale in number.terms.values()}
+        if len(upward) > 1:
+            run = current()
+            run.gap = run.gap or Gap(number)
+            return test(run.gap.sign(number), 0)
+        direction = 1 if upward.pop() else -1
+        if direction * number.constant > 0 and all(register.rising for register in number.terms):
+            return test(direction, 0)
+        least = min(abs(scale) for scale in number.terms.values())
+        return keep_further(number.sites(), Fraction(max(-direction * number.constant, 0), least))
 
-    def __init__(self, constant: Any, terms: dict[Register, Any], kind: type = int) -> None:
-        self.constant, self.terms, self.kind = constant, terms, kind
+    def remainder(self, number: "Count", divisor: int | Fraction) -> Any:
+        for register, scale in number.terms.items():
+            if not register.step:
+                number.plain()
+            if scale * register.step % divisor:
+                keep_residue(register.sites, abs(Fraction(divisor, scale).numerator))
+        return number.constant % divisor
 
-    @property  # type: ignore[misc]
-    def __class__(self) -> type:
-        return self.kind
+    def value(self, number: "Count", deed: str) -> NoReturn:
+        number.plain()
+
+
+_KEPT = _Kept()
+
+
+class Count(SymbolicInt, Lazy):
+    """The symbolic integer of a simulation. Its variables are registers, and floats are exact."""
+
+    __slots__ = ()
+    __hash__ = SymbolicInt.__hash__
 
     def sites(self) -> frozenset[Site]:
         return frozenset().union(*(register.sites for register in self.terms))
@@ -55,120 +75,27 @@ class Count(Lazy):
     def plain(self, *_: object) -> NoReturn:
         keep_whole(self.sites(), misuse=True)
 
-    def _other(self, other: object = None) -> Any:
-        return NotImplemented if issubclass(type(other), Unknown) else self.plain()
+    def _operand(self, other: Any) -> Any:
+        if type(other) is Real or type(other) is float:
+            return None if (number := exact_number(other)) is None else (number, {}, float)
+        return super()._operand(other)
 
-    def _kind_with(self, other: Any) -> type:
-        kinds = (self.kind, other.__class__)
-        return float if float in kinds else Fraction if Fraction in kinds else int
+    def _foreign(self, operation: Callable[[Any, Any], Any], other: Any) -> Any:
+        passed_on = other is None or type(other) is str or issubclass(type(other), Unknown)
+        return NotImplemented if passed_on else self.plain()
 
-    def __add__(self, other: Any) -> Any:
-        if type(other) is int:
-            return Count(self.constant + other, self.terms, self.kind)
-        if type(other) is Count:
-            terms = {
-                r: self.terms.get(r, 0) + other.terms.get(r, 0) for r in self.terms | other.terms
-            }
-            return _count(self.constant + other.constant, terms, self._kind_with(other))
-        if (number := exact_number(other)) is None:
-            return self._other(other)
-        return Count(self.constant + number, self.terms, self._kind_with(other))
+    def _number(self, value: Any, kind: type) -> Any:
+        return Real(value) if kind is float else kind(value)
 
-    def __mul__(self, other: Any) -> Any:
-        if (number := exact_number(other)) is None:
-            return self._other(other)
-        terms = {register: scale * number for register, scale in self.terms.items()}
-        return _count(self.constant * number, terms, self._kind_with(other))
+    def _rounds(self, operand: Any) -> bool:
+        return False
 
-    __radd__, __rmul__ = __add__, __mul__
-
-    def __neg__(self) -> Any:
-        return self * -1
-
-    def __pos__(self) -> Any:
-        return self
-
-    def __sub__(self, other: Any) -> Any:
-        if type(other) is int:
-            return Count(self.constant - other, self.terms, self.kind)
-        return self + other * -1
-
-    def __rsub__(self, other: Any) -> Any:
-        return -self + other
-
-    def __truediv__(self, other: Any) -> Any:
-        if (number := exact_number(other)) is None:
-            return self._other(other)
-        inverse = Fraction(1, number)
-        return self * (inverse if self._kind_with(other) is Fraction else Real(inverse))
-
-    def __mod__(self, other: Any) -> Any:
-        modulus = exact_number(other)
-        if self._kind_with(other) is not int or not modulus:
-            return self._other(other)
-        for register, scale in self.terms.items():
-            if not register.step:
-                self.plain()
-            if scale * register.step % modulus:
-                keep_residue(register.sites, abs(modulus) * scale.denominator)
-        return self.constant % modulus
-
-    def __floordiv__(self, other: Any) -> Any:
-        if type(rest := self % other) is not int:
-            return rest if rest is NotImplemented else self.plain()
-        modulus = exact_number(other)
-        terms = {register: Fraction(scale, modulus) for register, scale in self.terms.items()}
-        return Count(self.constant // modulus, terms)
-
-    def __divmod__(self, other: Any) -> Any:
-        return self // other, self % other
-
-    def __abs__(self: Any) -> Any:
-        return -self if self < 0 else self
-
-    def __round__(self, places: int | None = None) -> Any:
-        return self if self.kind is int and places is None else self.plain()
-
-    def __bool__(self: Any) -> bool:
-        return bool(self != 0)
-
-    def sign(self) -> int:
-        """-1, 0 or 1, if the states keep enough to tell."""
-        upward = {scale > 0 for scale in self.terms.values()}
-        if len(upward) > 1:
-            run = current()
-            run.gap = run.gap or Gap(self)
-            return int(run.gap.sign(self))
-        direction = 1 if upward.pop() else -1
-        if direction * self.constant > 0 and all(register.rising for register in self.terms):
-            return direction
-        least = min(abs(scale) for scale in self.terms.values())
-        return keep_further(self.sites(), Fraction(max(-direction * self.constant, 0), least))
+    def _as_float(self, exact: Any) -> Any:
+        return count(exact.constant, exact.terms, float) if type(exact) is Count else Real(exact)
 
 
-def _count(constant: Any, terms: dict[Register, Any], kind: type) -> Any:
-    if terms := {register: scale for register, scale in terms.items() if scale}:
-        return Count(constant, terms, kind)
-    return Real(constant) if kind is float else kind(constant)
-
-
-def _comparison(test: Callable[[Any, Any], Any]) -> Callable[..., Any]:
-    def method(self: Count, other: Any) -> Any:
-        if type(other) is not Count and exact_number(other) is None:
-            if type(other) is float:
-                return test(0, other)  # An infinity.
-            return NotImplemented if other is None or type(other) is str else self._other(other)
-        gap = self - other
-        return test(gap.sign() if type(gap) is Count else gap, 0)
-
-    return method
-
-
-for _name in ("lt", "le", "gt", "ge", "eq", "ne"):
-    setattr(Count, f"__{_name}__", _comparison(getattr(operator, _name)))
-define(Count, both_ways(ARITHMETIC + BITWISE), Count._other)
-define(Count, ["index", "int", "float", "hash", "str", "repr", "format", "invert"], Count.plain)
-define(Count, ["floor", "ceil", "trunc"], Count.__round__)
+def count(constant: Any, terms: Mapping[Register, Any], kind: type = int) -> Count:
+    return Count(_KEPT, constant, terms, kind)
 
 
 class Gap:
@@ -203,7 +130,7 @@ class Gap:
 
 def split(value: Any, site: Site, counted: bool, number: int) -> tuple[Any, Register, Count] | None:
     """A number as (the part to keep, a new register, that register's value), or None to keep it."""
-    old: dict[Register, Any] = value.terms if type(value) is Count else {}
+    old: Mapping[Register, Any] = value.terms if type(value) is Count else {}
     kept = total = value.constant if old else exact_number(value)
     step, rising, sites = 0, True, frozenset[Site]()
     for register, scale in old.items():
@@ -224,7 +151,7 @@ def split(value: Any, site: Site, counted: bool, number: int) -> tuple[Any, Regi
         keep_whole([site])  # It has fallen back from where its size was not kept.
     kind = value.__class__ if value.__class__ in (float, Fraction) else int
     new = Register(number, step if kind is int else 0, rising, sites)
-    return kept, new, Count(total - kept, old, kind)
+    return kept, new, count(total - kept, old, kind)
 
 
 def group_of(value: Any, site: Site) -> frozenset[Site] | None:
@@ -241,4 +168,4 @@ def shared_part(value: Any, group: frozenset[Site], number: int) -> tuple[Regist
         return None
     step = math.lcm(*(site.modulus for site in group))
     shift = max(total - max(site.threshold for site in group), 0) // step * step
-    return (Register(number, step, True, group), Count(shift, old)) if shift or old else None
+    return (Register(number, step, True, group), count(shift, old)) if shift or old else None

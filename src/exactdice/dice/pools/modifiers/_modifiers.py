@@ -8,6 +8,7 @@ from exactdice.dice.pools._parts import (
     FlatParts,
     Part,
     Rolls,
+    face_counts,
     has_cards,
     leaves,
     size_of,
@@ -118,7 +119,7 @@ def faces_by_die(parts: Sequence[Part], which: Any, times: int | None, verb: str
     if which is None and verb == "explode":
         found = [(die, frozenset(require_order(die.outcomes())[-1:])) for die in dice]
     else:
-        marked = chosen({face for die in dice for face in die.outcomes()}, which)
+        marked = chosen(face_counts([Rolls(die, 1) for die in dice]), which)
         found = [(die, frozenset(marked.intersection(die.outcomes()))) for die in dice]
     if times is None and any(len(faces) == len(die.outcomes()) for die, faces in found):
         raise EndlessError(

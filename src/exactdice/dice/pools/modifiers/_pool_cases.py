@@ -66,7 +66,7 @@ def joint_cases(pools: Sequence[Modified]) -> tuple[list[list[tuple[Part, ...]]]
     if any(case.runs for cases in each for case in cases):
         raise InputError(
             "a pool that explodes without limit has endlessly many rolls, so it has only sum, "
-            "count, largest_set, and a map that adds or compares sums and counts",
+            "count, largest_set, and a map that reads one total of sums and counts",
             remedy="keep some dice first, or give explode times=, which changes the answer",
         )
     require_cases(math.prod(map(len, each)))

@@ -23,10 +23,10 @@ from exactdice.dice.pools._parts import (
 )
 from exactdice.dice.pools.rules._forecast import forecast_cases
 from exactdice.dice.pools.rules._joint_readings import joint_weights, sum_weights
-from exactdice.dice.pools.rules._linear_rules import formula_of
+from exactdice.dice.pools.rules._linear_rules import LinearRule, NotLinearError
 from exactdice.dice.pools.rules._rule_calls import Observed, caller
 from exactdice.dice.pools.rules._views import Reading, View
-from exactdice.dice.shared import Weights, ascending
+from exactdice.dice.shared import Weights, ascending, certain
 from exactdice.limits import memory_limit, require_memory, require_states, state_limit, table_bytes
 
 _SWEEP_COST = 30  # Roughly how many calls of a rule take as long as the smallest sweep.
@@ -133,19 +133,27 @@ class DecisionTree:
         return Leaves(branch._replace(cases=done), results, called), unfinished
 
     def _as_one_sum(self) -> Leaves | None:
-        """The rule's cases by the value of its formula, if it has one."""
-        if (formula := formula_of(self._f, self._views)) is None:
+        """The rule's cases by the value of one sum, if it reads no more."""
+        try:
+            rule = LinearRule(self._f, self._views)
+        except NotLinearError:
             return None
         by_source: dict[int, list[tuple[Any, Reading]]] = {}
-        apart = all(len(reading.pools()) == 1 for reading in formula.terms)
-        for reading, factor in formula.terms.items():
+        apart = all(len(reading.pools()) == 1 for reading in rule.terms)
+        for reading, factor in rule.terms.items():
             source = self._sources[min(reading.pools())] if apart else 0
             by_source.setdefault(source, []).append((factor, reading))
-        joint = reduce(added, [sum_weights(terms, self._pools) for terms in by_source.values()])
+        joint = reduce(
+            added, [sum_weights(terms, self._pools) for terms in by_source.values()] or [certain(0)]
+        )
         as_cases = joint._replace(of={(x,): w for x, w in joint.of.items()})
         factor = _Factor(frozenset(), (0,), as_cases)
-        branch, result = _Branch((), (factor,), list(factor.weights.of)), formula.result
-        return Leaves(branch, list(map(result, joint.of)), lambda case: result(*case))
+        try:
+            results = list(map(rule.result, joint.of))
+        except Exception:  # Plain calls raise it again, if it is the rule's own.
+            return None
+        branch = _Branch((), (factor,), list(factor.weights.of))
+        return Leaves(branch, results, lambda case: rule.result(*case))
 
     def _split(self, branch: _Branch, reading: Reading, others: int) -> _Branch:
         """The cases, each with every value that a further reading can have there."""

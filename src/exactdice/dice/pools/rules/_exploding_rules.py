@@ -11,7 +11,7 @@ from exactdice.dice.pools import methods
 from exactdice.dice.pools._parts import Kept, Part, face_counts, has_cards, relabelled
 from exactdice.dice.pools.methods import pool_sum
 from exactdice.dice.pools.modifiers import Case, Modified, Modifier, all_parts, cases_of, scored
-from exactdice.dice.pools.rules._linear_rules import formula_of
+from exactdice.dice.pools.rules._linear_rules import LinearRule, NotLinearError
 from exactdice.dice.pools.rules._views import View
 from exactdice.dice.unbounded import highest, one_of, scores_of
 from exactdice.errors import InputError
@@ -20,30 +20,37 @@ _ANY_NUMBER = sys.maxsize // 2
 
 
 def mapped_by_face(f: Callable[..., Any], pools: Sequence[Modified]) -> Distribution | None:
-    """The distribution of a rule that only adds sums and counts, and perhaps compares the total.
+    """The distribution of a rule that reads only one total of sums and counts.
 
     Each die then scores by its face alone. The result is None for any other rule.
     """
+    try:
+        return _mapped_by_face(f, pools)
+    except NotLinearError:
+        return None
+
+
+def _mapped_by_face(f: Callable[..., Any], pools: Sequence[Modified]) -> Distribution:
     parts = [all_parts(*pool) for pool in pools]
     views = [
         View("pool", (), i, dict.fromkeys(face_counts(own)), _ANY_NUMBER, False)
         for i, own in enumerate(parts)
     ]
-    if sum(map(has_cards, parts)) > 1 or (formula := formula_of(f, views)) is None:
-        return None
+    if sum(map(has_cards, parts)) > 1:
+        raise NotLinearError
+    rule = LinearRule(f, views)
     scores = {view: dict.fromkeys(view.faces, 0) for view in views}
-    for (kind, (view,), _), factor in formula.terms.items():
+    for (kind, (view,), _), factor in rule.terms.items():
         whole = view.inner[0] if view.operator == "only" else view
         if whole not in scores:
-            return None
+            raise NotLinearError
         for face in view.faces:
             scores[whole][face] += factor * (1 if kind == "size" else face)
     totals = [
         scored(*pool, partial(_total, score), score.__getitem__)
         for pool, score in zip(pools, scores.values(), strict=True)
     ]
-    total: Distribution = reduce(operator.add, totals)
-    return total.map(formula.result) if formula.comparison else total + formula.constant
+    return rule.of_sum(reduce(operator.add, totals))
 
 
 def _total(score: dict[Any, int], parts: tuple[Part, ...]) -> Distribution:

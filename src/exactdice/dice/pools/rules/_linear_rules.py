@@ -1,161 +1,168 @@
-"""Rules that only add up what they read, such as `r[-1] - r[0]` or `a.sum() > b.sum()`.
+"""Rules that read just one sum, such as `r[-1] - r[0]` or `a.sum() > b.sum()`.
 
-Such a rule is called with a `LinearForm` in place of each number, and so gives its own formula.
-That one sum has far fewer outcomes than its terms have together. Any other use of a stand-in spoils
-the attempt, as does code that could tell it from a number. The rule is then run on plain values.
+Such a rule is called with a symbolic integer in place of each number, which shows the sum. That has
+far fewer outcomes than its terms have together. If the rule does anything else with them, it is run
+on plain values.
 """
 
-import operator
-from collections.abc import Callable, Iterator, Sequence
+import math
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from fractions import Fraction
+from numbers import Rational
 from random import Random
-from typing import Any, NamedTuple, NoReturn
+from typing import Any, NoReturn
 
+from exactdice.dice.finite import Distribution
 from exactdice.dice.pools.rules._roll import roll_of
-from exactdice.dice.pools.rules._rule_calls import caller, fresh_draws, generator_states
-from exactdice.dice.pools.rules._views import Call, Reading, Unread, View, stale_roll
-from exactdice.dice.pools.rules._watching import tells_types_apart, watched
-from exactdice.dice.shared import are_numbers
+from exactdice.dice.pools.rules._rule_calls import caller
+from exactdice.dice.pools.rules._views import Call, Reading, View, stale_roll
+from exactdice.dice.shared import PLAIN, are_numbers
+from exactdice.functions import Comparison, Follower, Oracle, SymbolicInt, Unfollowable, is_stand_in
 
 _CHECKS = 32
+_MOST_SAMPLED = 1000  # Dice, since a rule may loop once for each.
 
 
-class Formula(NamedTuple):
-    """The sum of `constant` and each reading times its coefficient, or its comparison with 0."""
-
-    terms: dict[Reading, Any]
-    constant: Any = 0
-    comparison: Callable[[Any, Any], bool] | None = None
-
-    def result(self, total: Any) -> Any:
-        """The rule's result where the terms add up to `total`."""
-        total += self.constant
-        return self.comparison(total, 0) if self.comparison else total
+class NotLinearError(Exception):
+    """A rule reads more than one sum."""
 
 
-class _Trace(Call):
-    """A call that answers with stand-ins."""
+class _GivenSum(Call, Oracle):
+    """One call of a rule, in which the sum of `terms` is `total`.
 
-    __slots__ = ("asked", "spoiled")
+    With no `terms`, the call ends at the first question, whose sum then becomes `terms`.
+    """
 
-    def __init__(self) -> None:
+    def __init__(self, terms: Mapping[Reading, Any], total: Any) -> None:
         super().__init__({}, ())
+        self.terms, self._total = terms, total
         self.asked: dict[Reading, None] = {}
-        self.spoiled = False
 
     def read(self, reading: Reading) -> Any:
         view = reading.views[0]
-        position = reading.kind == "lowest" and view.fixed and view.most == 1
-        summed = (position or reading.kind == "sum") and are_numbers(view.faces)
-        if self.spoiled or not (self.live and (summed or reading.kind == "size")):
-            self.spoil()
+        kinds = {int} if reading.kind == "size" else set(map(type, view.faces))
+        position = reading.kind == "lowest" and view.fixed and view.most == 1 and bool not in kinds
+        if not (
+            reading.kind == "size"
+            or ((position or reading.kind == "sum") and are_numbers(view.faces))
+        ):
+            self.refuse("reads more than sums and counts")
         self.asked[reading] = None
-        form = LinearForm(self, Formula({reading: 1}))
-        return (form,) if position else form
+        number = SymbolicInt(self, 0, {reading: 1}, Rational if Fraction in kinds else int)
+        return (number,) if position else number
 
-    def spoil(self) -> NoReturn:
-        self.spoiled = True
-        raise Unread if self.live else stale_roll()
+    def at_total(self, number: SymbolicInt) -> Any:
+        if not self.terms:
+            scale = Fraction(number.denominator_of_values())
+            if not self.refusal:
+                self.terms = {reading: int(x * scale) for reading, x in number.terms.items()}
+            self.refuse("asks its first question")
+        first = next(iter(self.terms))
+        factor = Fraction(number.terms.get(first, 0), self.terms[first])
+        if not self.live or number.terms != {r: x * factor for r, x in self.terms.items()}:
+            self.refuse("reads a second sum")
+        return number.constant + self._total * (factor if factor.denominator > 1 else int(factor))
 
+    def holds(self, test: Comparison, number: SymbolicInt) -> bool:
+        return test(self.at_total(number), 0)
 
-class LinearForm:
-    """A stand-in for a number that depends on the roll."""
+    def remainder(self, number: SymbolicInt, divisor: int | Fraction) -> Any:
+        rest = self.at_total(number) % divisor
+        if type(rest) is SymbolicInt:  # The total is one too, and the remainder moves with it.
+            return number - divisor * math.floor(self.at_total(number) / Fraction(divisor))
+        return rest
 
-    __slots__ = ("_formula", "_trace")
+    def plus(self, number: SymbolicInt, other: object) -> Any:
+        is_die = isinstance(other, Distribution) and number.kind is not float
+        return self.at_total(number) + other if is_die else NotImplemented
 
-    def __init__(self, trace: _Trace, formula: Formula) -> None:
-        self._trace, self._formula = trace, formula
-
-    def _plus(self, own: Any, other: Any, sign: int, comparison: Any = None) -> "LinearForm":
-        """A stand-in for `own * self + sign * other`."""
-        if type(other) is LinearForm and other._trace is self._trace:
-            theirs = other._formula
-        else:
-            theirs = Formula({}, other)
-        ours = self._formula
-        numbers = {type(own), type(theirs.constant)} <= {int, bool, Fraction}
-        if ours.comparison or theirs.comparison or not numbers:
-            self._trace.spoil()
-        terms = {reading: own * factor for reading, factor in ours.terms.items()}
-        for reading, factor in theirs.terms.items():
-            terms[reading] = terms.get(reading, 0) + sign * factor
-        constant = own * ours.constant + sign * theirs.constant
-        return LinearForm(self._trace, Formula(terms, constant, comparison))
-
-    def __add__(self, other: Any) -> "LinearForm":
-        return self._plus(1, other, 1)
-
-    def __sub__(self, other: Any) -> "LinearForm":
-        return self._plus(1, other, -1)
-
-    def __rsub__(self, other: Any) -> "LinearForm":
-        return self._plus(-1, other, 1)
-
-    def __mul__(self, other: Any) -> "LinearForm":
-        return self._plus(other, 0, 0)
-
-    def __neg__(self) -> "LinearForm":
-        return self._plus(-1, 0, 0)
-
-    __radd__, __rmul__ = __add__, __mul__
-
-    def _spoil(self, *_: object) -> NoReturn:
-        self._trace.spoil()
-
-    __getattr__ = _spoil
-    __class__ = property(_spoil)  # Which `isinstance` asks for.
+    def refuse(self, deed: str) -> NoReturn:
+        if not self.live:
+            raise stale_roll()
+        super().refuse(deed)
 
 
-def _comparing(comparison: Callable[[Any, Any], bool]) -> Callable[[LinearForm, Any], LinearForm]:
-    return lambda form, other: form._plus(1, other, -1, comparison)
+class LinearRule:
+    """A rule as a function of the sum of each reading times its coefficient in `terms`.
 
+    Making one, or asking for a `result`, raises `NotLinearError` if the rule is no such function.
+    """
 
-for _name in ("lt", "le", "gt", "ge", "eq", "ne"):
-    setattr(LinearForm, f"__{_name}__", _comparing(getattr(operator, _name)))
-_BINARY = "truediv floordiv mod divmod pow matmul and or xor lshift rshift"
-_UNARY = "bool hash index int float complex abs pos invert round floor ceil trunc repr str format"
-for _name in f"{_UNARY} reduce_ex {_BINARY} r{_BINARY.replace(' ', ' r')}".split():
-    setattr(LinearForm, f"__{_name}__", LinearForm._spoil)
-
-
-def formula_of(f: Callable[..., Any], views: Sequence[View]) -> Formula | None:
-    """The formula of a rule, if it has one."""
-    trace, before = _Trace(), generator_states(f)
-    try:
-        with watched(tells_types_apart) as doubts:
-            result = f(*[roll_of(trace, view, None) for view in views])
-    except (Unread, Exception):
-        return None
-    finally:
-        trace.live = False
-    if doubts or trace.spoiled or type(result) is not LinearForm or result._trace is not trace:
-        return None
-    asked = list(trace.asked)
-    with fresh_draws(f) as draws:
-        holds = _holds_for(result._formula, asked, caller(f, views, asked))
-    # A rare draw could leave every sample as the formula has it.
-    return result._formula if holds and not draws and generator_states(f) == before else None
-
-
-def _holds_for(formula: Formula, asked: Sequence[Reading], called: Callable[[Any], Any]) -> bool:
-    """Whether the rule agrees with its formula on plain values. One that counts calls does not."""
-    for numbers in _samples(asked):
-        pairs = list(zip(asked, numbers, strict=True))
-        expected = formula.result(sum(formula.terms.get(r, 0) * x for r, x in pairs))
+    def __init__(self, f: Callable[..., Any], views: Sequence[View]) -> None:
+        self._follower, self._views = Follower(f), views
+        self._constant = None  # What is added to the sum, if the rule does no more.
+        call = _GivenSum({}, None)
         try:
-            if called(tuple((x,) if r.kind == "lowest" else x for r, x in pairs)) != expected:
-                return False
+            with self._calling(call) as result:
+                if type(result) is SymbolicInt and result.kind is not float:
+                    call.terms, self._constant = result.terms, result.constant
+                else:
+                    self._settled(result, call)
+        except NotLinearError:
+            if not call.terms:
+                raise
         except Exception:
-            return False
-    return True
+            raise NotLinearError from None
+        self.terms = call.terms
+        if not self._agrees(caller(f, views, asked := list(call.asked)), asked):
+            raise NotLinearError
+
+    def of_sum(self, total: Distribution) -> Distribution:
+        """The distribution of the result, from that of the sum."""
+        return total.map(self.result) if self._constant is None else total + self._constant
+
+    def result(self, total: Any) -> Any:
+        """The rule's result where the sum is `total`."""
+        if self._constant is not None:
+            return total + self._constant
+        with self._calling(call := _GivenSum(self.terms, total)) as result:
+            return self._settled(result, call)
+
+    @contextmanager
+    def _calling(self, call: _GivenSum) -> Iterator[Any]:
+        try:
+            yield self._follower(call, *[roll_of(call, view, None) for view in self._views])
+        except Unfollowable:
+            if call.refusal:
+                raise NotLinearError from None
+            raise
+        finally:
+            call.live = False
+
+    def _settled(self, result: Any, call: _GivenSum) -> Any:
+        """A result with a number for each stand-in, which no other kind of result could hide."""
+        kind = type(result)
+        if kind is tuple:
+            return tuple([self._settled(part, call) for part in result])
+        if kind is SymbolicInt and result.oracle is call and result.kind is not float:
+            return call.at_total(result)
+        if kind in PLAIN or kind is Fraction or issubclass(kind, Distribution):
+            return result
+        if is_stand_in(result) and result.oracle is not call:  # It moves with a symbolic total.
+            return result
+        raise NotLinearError
+
+    def _agrees(self, called: Callable[[Any], Any], asked: Sequence[Reading]) -> bool:
+        """Whether plain calls give the same results. Those of a rule that counts calls do not."""
+        for numbers in _samples(asked):
+            pairs = list(zip(asked, numbers, strict=True))
+            try:
+                expected = self.result(sum(self.terms.get(r, 0) * x for r, x in pairs))
+                found = called(tuple((x,) if r.kind == "lowest" else x for r, x in pairs))
+                if type(found) is not Reading and found != expected:
+                    return False
+            except Exception:
+                return False
+        return True
 
 
 def _samples(readings: Sequence[Reading]) -> Iterator[list[Any]]:
     """Values for the readings: the first of each, the last of each, and some mixtures."""
-    ranges = [
-        range(view.most + 1) if kind == "size" else [view.most * x for x in view.faces] or [0]
-        for kind, (view,), _ in readings
-    ]
+    ranges: list[Sequence[Any]] = []
+    for kind, (view,), _ in readings:
+        most = min(view.most, _MOST_SAMPLED)
+        ranges.append(range(most + 1) if kind == "size" else [most * x for x in view.faces] or [0])
     choose = Random(0).choice
     for end in (0, -1):
         yield [values[end] for values in ranges]

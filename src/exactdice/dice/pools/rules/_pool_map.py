@@ -10,9 +10,6 @@ from exactdice.dice.finite import Distribution, rolled
 from exactdice.dice.pools._parts import Pools, Rolls, leaves
 from exactdice.dice.pools.rules._decision_tree import DecisionTree, Leaves, picker
 from exactdice.dice.pools.rules._rule_calls import (
-    fresh_draws,
-    generator_states,
-    impure,
     require_same,
 )
 from exactdice.dice.shared import Weights
@@ -30,22 +27,14 @@ def mapped(
     Unless it is `checked`, `f` is trusted to depend on its arguments alone.
     """
     checked = checked and not _CHECKING.get()
-    before, token = (
-        generator_states(f) if checked else [],
-        _CHECKING.set(checked or _CHECKING.get()),
-    )
+    token = _CHECKING.set(checked or _CHECKING.get())
     try:
         found = [(i, part) for i in chances.of for part in DecisionTree(f, options[i]).leaves()]
         dice = [leaf for pools in options for parts in pools for leaf in leaves(parts)]
         rings = [leaf.die._all_weights().ring for leaf in dice if isinstance(leaf, Rolls)]
         result = _assembled(found, chances.lifted(common_ring([chances.ring, *rings])))
         if checked:
-            with fresh_draws(f) as draws:
-                _repeat([part for _, part in found])
-            if draws:
-                raise impure("draws at random")
-            if generator_states(f) != before:
-                _refuse_draws(f, [part for _, part in found])
+            _repeat([part for _, part in found])
     finally:
         _CHECKING.reset(token)
     return result
@@ -81,17 +70,3 @@ def _repeat(found: Sequence[Leaves]) -> None:
             for result, again in zip(reversed(results), map(called, reversed(cases)), strict=True):
                 if result is not again:
                     require_same(result, again)
-
-
-def _refuse_draws(f: Callable[..., Any], found: Sequence[Leaves]) -> None:
-    """Refuse a rule that moved a generator, unless that was the work of another thread."""
-
-    def draws(part: Leaves, case: Any) -> bool:
-        before = generator_states(f)
-        part.called(case)
-        return generator_states(f) != before
-
-    for part in found:
-        for case in part.branch.cases:
-            if all(draws(part, case) for _ in range(_FEWEST_CHECKS)):
-                raise impure("draws at random")

@@ -1,7 +1,7 @@
 """`Roll`: what a rule is given for each pool."""
 
 import operator
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from types import FunctionType
 from typing import Any, NoReturn, overload
 
@@ -369,6 +369,9 @@ class Roll:
             if face in left:
                 shared.append(left.pop(left.index(face)))
         return self._of(tuple(left if symbol == "-" else shared))
+
+
+Sequence.register(Roll)  # So that `case (4, 5, 6)` matches.
 
 
 def roll_of(call: Call, view: View, listed: tuple[Any, ...] | None) -> Roll:

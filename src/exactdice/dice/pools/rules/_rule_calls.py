@@ -1,24 +1,19 @@
-"""Calling a user's rule on cases, and making sure that it depends on nothing else."""
+"""Calling a user's rule on cases."""
 
-import random
-import sys
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import AbstractContextManager, nullcontext, suppress
-from types import MethodType
+from collections.abc import Callable, Sequence
+from contextlib import suppress
 from typing import Any, TypeAlias
 
 from exactdice.arithmetic import brief
 from exactdice.dice.pools.rules._roll import Roll, roll_of
 from exactdice.dice.pools.rules._views import Call, Reading, Unread, View
-from exactdice.dice.pools.rules._watching import takes_entropy, watched
-from exactdice.dice.shared import PLAIN, closure_values
+from exactdice.dice.shared import PLAIN
 from exactdice.errors import InputError
 
 Observed: TypeAlias = tuple[Any, ...]
 """The values of some readings: one case that a rule can tell apart from others."""
 
 _DEEPEST = 200
-_SOURCES = frozenset(["secrets", "SystemRandom", "Random", "default_rng"])
 
 
 def caller(
@@ -68,42 +63,8 @@ def require_same(first: Any, second: Any) -> None:
         if first == second:
             return
     later = "another question" if type(second) is Reading else brief(second)
-    raise impure(f"gave {brief(first)} and then {later} for one roll")
-
-
-def impure(fault: str) -> InputError:
-    return InputError(
-        f"this function {fault}, so it does not depend on the roll alone",
-        remedy="Let it keep nothing between calls. For a further roll, return a die such as d(6) "
-        "in place of drawing at random",
+    raise InputError(
+        f"this function gave {brief(first)} and then {later} for one roll, so it does not depend "
+        "on the roll alone",
+        remedy="let it keep nothing between calls",
     )
-
-
-def generator_states(f: Callable[..., Any]) -> list[object]:
-    """The states of the global random generators, and of those that `f` names."""
-    states: list[object] = [random.getstate()]
-    if numpy := sys.modules.get("numpy.random"):
-        _, key, *rest = numpy.get_state()
-        states += key.tobytes(), rest
-    for value in _named(f):
-        if isinstance(value, random.Random) and not isinstance(value, random.SystemRandom):
-            states.append(value.getstate())
-        elif numpy and isinstance(value, numpy.Generator):
-            states.append(repr(value.bit_generator.state))
-    return states
-
-
-def fresh_draws(f: Callable[..., Any]) -> AbstractContextManager[list[str]]:
-    """Notes draws that leave no state to compare. That is slow, so `f` must name their source."""
-    names = f.__code__.co_names if hasattr(f, "__code__") else ()
-    owners = [value.__self__ if type(value) is MethodType else value for value in _named(f)]
-    if _SOURCES.isdisjoint(names) and random.SystemRandom not in map(type, owners):
-        return nullcontext([])
-    return watched(takes_entropy)
-
-
-def _named(f: Any) -> Iterator[object]:
-    yield from closure_values(f)
-    if hasattr(f, "__code__"):
-        yield from map(f.__globals__.get, f.__code__.co_names)
-        yield from f.__defaults__ or ()

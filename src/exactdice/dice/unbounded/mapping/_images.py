@@ -28,11 +28,10 @@ from exactdice.dice.unbounded.laws import (
     exactly,
     summed,
 )
-from exactdice.dice.unbounded.mapping._inspection import require_followable
-from exactdice.dice.unbounded.mapping._pieces import Line, Piece, Side, pieces
+from exactdice.dice.unbounded.mapping._pieces import Affine, Piece, Side, pieces
 from exactdice.dice.unbounded.mapping._progressions import Progression
-from exactdice.dice.unbounded.mapping._unknown import in_range
 from exactdice.errors import InputError
+from exactdice.functions import guarded, in_range
 from exactdice.kernels.series import Series
 from exactdice.limits import require_memory, table_bytes
 
@@ -87,7 +86,6 @@ def _over_one_total(chances: Sequence[_Chance], ring: Ring) -> tuple[list[Weight
 
 def mapped(law: AnyLaw, f: Callable[[Any], Any]) -> Results:
     """The results of `f`."""
-    require_followable(f)
     return _results(_all_pieces(law, f), ending_ring(law))
 
 
@@ -104,7 +102,7 @@ def _results(found: Iterable[tuple[Side, list[Piece]]], ring: Ring) -> Results:
     for side, own in found:
         lines: dict[tuple[int, int, Distribution | None], list[Piece]] = {}
         for piece in own:
-            if type(piece.result) is Line:
+            if type(piece.result) is Affine:
                 step, (slope, _, dice) = piece.indexes.step, piece.result
                 lines.setdefault((step, _whole(slope * step), dice), []).append(piece)
             else:
@@ -148,7 +146,8 @@ class Partition:
     """A law's outcomes, parted by a predicate or by some faces."""
 
     def __init__(self, law: AnyLaw, which: Any) -> None:
-        self._ring, self._found = ending_ring(law), _all_pieces(law, _predicate(which))
+        with guarded(which):
+            self._ring, self._found = ending_ring(law), _all_pieces(law, _predicate(which))
         every = [piece for _, own in self._found for piece in own]
         weights, total = _over_one_total([piece.chance for piece in every], law.ring)
         held = sum(weight for weight, piece in zip(weights, every, strict=True) if piece.result)
@@ -165,7 +164,7 @@ class Partition:
     def _unchanged(self, side: Side, piece: Piece) -> list[Piece]:
         """A piece with each outcome as its own result."""
         if piece.indexes.size is None:
-            return [piece._replace(result=Line(side.stride, side.origin))]
+            return [piece._replace(result=Affine(side.stride, side.origin))]
         if piece.indexes.size == 1:
             return [piece._replace(result=side.outcome(piece.indexes.start))]
         lift, own = self._ring.lift, side.law.ring
@@ -178,7 +177,6 @@ class Partition:
 def _predicate(which: Any) -> Callable[[Any], bool]:
     """The test for the outcomes that `which` picks: a predicate, some faces, or one face."""
     if callable(which) and not is_sympy(which):
-        require_followable(which)
         return partial(holds, which)
     if isinstance(which, range):
         return partial(in_range, faces=which)

@@ -1,11 +1,11 @@
 """A user's function on all the outcomes of a law, as finitely many pieces.
 
 On each piece the function is constant or linear. Short pieces take plain calls, so there it may do
-anything. The others are found with an `Unknown`, and checked against plain calls, since Python
-gives it no say in `type`, `is`, or what a function remembers or draws at random.
+anything. The others are found with a `SymbolicInt`, and checked against plain calls, which shows up
+a function that remembers its calls.
 """
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from fractions import Fraction
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -13,29 +13,30 @@ from typing import Any, NamedTuple
 from exactdice.arithmetic import Weight, brief
 from exactdice.dice.finite import Distribution
 from exactdice.dice.unbounded.laws import Law
+from exactdice.dice.unbounded.mapping._plus_dice import PlusDice
 from exactdice.dice.unbounded.mapping._progressions import (
+    INDEX,
     MOST_PERIOD,
+    Narrowing,
     Progression,
-    Run,
-    Unfollowable,
     unfollowable,
 )
-from exactdice.dice.unbounded.mapping._stand_ins import (
+from exactdice.functions import (
     ROUNDING,
-    NearestFloat,
-    PlusDice,
+    Follower,
+    SymbolicInt,
+    Unfollowable,
+    holds_stand_in,
     is_stand_in,
 )
-from exactdice.dice.unbounded.mapping._unknown import Unknown
 from exactdice.kernels.series import Sections
 from exactdice.limits import require_memory, table_bytes
 
 _SHORT = 256
-_SHARED_INTS = range(-5, 257)  # CPython keeps one object for each, so `is` tells them apart.
 _PLACES_CHECKED = (0, 1, 2, 3, 17, 258, 4099, 1_000_003)
 
 
-class Line(NamedTuple):
+class Affine(NamedTuple):
     """The result `slope * i + offset` at the index i, plus a roll of any `dice`."""
 
     slope: int | Fraction
@@ -97,25 +98,27 @@ class Piece(NamedTuple):
     indexes: Progression
     chance: tuple[Weight, Weight]
     result: Any
-    """A `Line` only if the indexes are endless."""
+    """An `Affine` only if the indexes are endless."""
 
 
 def pieces(f: Callable[[Any], Any], side: Side) -> list[Piece]:
     """Every outcome of a side that can happen, in one piece each."""
     waiting, found, runs = [side.indexes], list[Piece](), 0
+    follower = Follower(f)
     while waiting:
         indexes = waiting.pop()
         if indexes.size is None or indexes.size > _SHORT:
             if (runs := runs + 1) > 2 * MOST_PERIOD:
                 raise unfollowable(f"splits the outcomes into over {2 * MOST_PERIOD:,} cases")
-            run = Run(indexes)
-            result = _followed(f, side, run)
+            run = Narrowing(indexes)
+            result = _followed(follower, side, run)
+            run.refusal = run.refusal or _disagreement(f, side, run.indexes, result)
             if run.endless and indexes.size is None:
                 raise unfollowable(run.refusal)
             if not run.endless:
                 waiting += run.set_aside
                 indexes = run.indexes
-            if not run.refusal and not (type(result) is Line and indexes.size):
+            if not run.refusal and not (type(result) is Affine and indexes.size):
                 if (chance := side.chance(indexes))[0]:
                     found.append(Piece(indexes, chance, result))
                     size = table_bytes(len(found) + len(waiting), side.law.ring.bits(chance[1]))
@@ -129,21 +132,17 @@ def pieces(f: Callable[[Any], Any], side: Side) -> list[Piece]:
     return found
 
 
-def _followed(f: Callable[[Any], Any], side: Side, run: Run) -> Any:
+def _followed(follower: Follower, side: Side, run: Narrowing) -> Any:
     """The result on the indexes that the run ends with, unless it ends with a refusal."""
     try:
-        result = f(Unknown(run, side.stride, side.origin))
-        if run.refusal:  # The function caught the signal.
-            return None
-        number, dice = (
-            (result._number, result._dice) if type(result) is PlusDice else (result, None)
-        )
-        if type(number) is Unknown:
-            number._require_same_run(Unknown(run, 1, 0))
-            result = Line(number._slope, number._offset, dice)
-        elif type(result) is NearestFloat:
+        result = follower(run, SymbolicInt(run, side.origin, {INDEX: side.stride}))
+        number, dice = (result.number, result.dice) if type(result) is PlusDice else (result, None)
+        if type(number) is SymbolicInt:
+            number.require_oracle(run)
+            result = Affine(number.terms[INDEX], number.constant, dice)
+        elif is_stand_in(result):
             run.refuse(ROUNDING)
-        elif _holds_unknown(result):
+        elif holds_stand_in(result):
             run.refuse("returns the outcome inside a tuple or another container")
     except Unfollowable:
         if not run.refusal:  # It belongs to a function that has called this one.
@@ -154,29 +153,18 @@ def _followed(f: Callable[[Any], Any], side: Side, run: Run) -> Any:
         return None
     finally:
         run.over = True
-    run.refusal = _disagreement(f, side, run.indexes, result)
     return result
-
-
-def _holds_unknown(value: Any) -> bool:
-    if is_stand_in(value):
-        return True
-    parts = list(value.values()) if isinstance(value, dict) else value
-    return isinstance(parts, (tuple, list)) and any(map(_holds_unknown, parts))
 
 
 def _disagreement(f: Callable[[Any], Any], side: Side, indexes: Progression, result: Any) -> str:
     """What plain calls show to be wrong with a result, if anything."""
     first, gap = side.outcome(indexes.start), side.stride * indexes.step
-    places: Sequence[int] = _PLACES_CHECKED[:2]
-    dice = result.dice if type(result) is Line else result
-    if not isinstance(dice, Distribution):  # Dice may be slow to make and to compare.
-        low, high = sorted((end - first) // gap for end in (_SHARED_INTS[0], _SHARED_INTS[-1]))
-        places = [*range(max(low, 0), high + 2), *_PLACES_CHECKED]
-    for place in dict.fromkeys(places):
+    dice = result.dice if type(result) is Affine else result
+    # Dice may be slow to make and to compare.
+    for place in _PLACES_CHECKED[: 2 if isinstance(dice, Distribution) else None]:
         if indexes.size is None or place < indexes.size:
             outcome, expected = first + gap * place, result
-            if type(result) is Line:
+            if type(result) is Affine:
                 expected = result.slope * indexes.at(place) + result.offset
                 expected = expected if dice is None else expected + dice
             try:
@@ -184,9 +172,8 @@ def _disagreement(f: Callable[[Any], Any], side: Side, indexes: Progression, res
             except Exception as error:
                 return f"raises {type(error).__name__} for {brief(outcome)}"
             alike = isinstance(plain, Distribution) == isinstance(expected, Distribution)
-            if _holds_unknown(plain) or not (alike and (plain is expected or plain == expected)):
+            if holds_stand_in(plain) or not (alike and (plain is expected or plain == expected)):
                 return (
-                    f"gives another result for a plain {brief(outcome)}, so it looks at the "
-                    "outcome's type or identity, remembers earlier calls, or is random"
+                    f"gives another result for a plain {brief(outcome)}, so it remembers its calls"
                 )
     return ""

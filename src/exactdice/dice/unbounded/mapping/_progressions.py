@@ -1,9 +1,21 @@
-"""One call of a user's function on an unknown, and the indexes that the call stands for."""
+"""The oracle for an unbounded die: the indexes that one call of a function stands for.
 
-from typing import NamedTuple, NoReturn
+The outcome is linear in an index that ranges over a progression. When a comparison or a remainder
+does not come out alike for all of them, the progression is narrowed to a part on which it does, and
+the other parts are set aside for calls of their own.
+"""
 
+import math
+import operator
+from fractions import Fraction
+from typing import Any, NamedTuple, NoReturn
+
+from exactdice.dice.finite import Distribution
+from exactdice.dice.unbounded.mapping._plus_dice import PlusDice
 from exactdice.errors import InputError
+from exactdice.functions import Comparison, Oracle, SymbolicInt
 
+INDEX = "index"
 MOST_SPLITS = 20_000
 MOST_PERIOD = 100_000
 
@@ -30,26 +42,50 @@ class Progression(NamedTuple):
         return Progression(self.at(place), self.step, self.size and self.size - place)
 
 
-class Unfollowable(BaseException):
-    """Ends a run. `except Exception` lets it pass, and a run remembers it even if it is caught."""
-
-
-class Run:
+class Narrowing(Oracle):
     """One call of the function: the indexes that it still stands for, and those set aside."""
 
     def __init__(self, indexes: Progression) -> None:
         self.indexes, self.set_aside = indexes, list[Progression]()
-        self.refusal, self.endless, self._splits = "", False, 0
-        self.equality_tests = 0
-        self.over = False  # Set once the function has returned, as it may have kept the unknown.
+        self.endless, self._splits = False, 0
+        self.over = False  # Set once the function has returned, as it may have kept the outcome.
+
+    def holds(self, test: Comparison, number: SymbolicInt) -> bool:
+        slope, offset = number.terms[INDEX], number.constant
+        start, step, size = indexes = self.indexes
+        if size != 1:
+            root, rest = divmod(-(slope * start + offset), slope * step)
+            if test not in (operator.eq, operator.ne):
+                self.cut(root + bool(rest or test(0, 0) != test(slope, 0)))
+            elif not rest and root + 1 == size:
+                self.keep(indexes._replace(size=root), indexes.rest(root))
+            elif not rest:
+                self.cut(root + 1)
+        return test(slope * self.indexes.start + offset, 0)
+
+    def remainder(self, number: SymbolicInt, divisor: int | Fraction) -> Any:
+        slope, offset = number.terms[INDEX], number.constant
+        start, step, size = indexes = self.indexes
+        quotient, rest = divmod(slope * start + offset, divisor)
+        if size and quotient == math.floor(
+            Fraction(slope * indexes.at(size - 1) + offset, divisor)
+        ):
+            return SymbolicInt(self, offset - quotient * divisor, number.terms, Fraction)
+        if (period := Fraction(slope * step, divisor).denominator) > 1:
+            self.thin(period)
+        return rest
+
+    def plus(self, number: SymbolicInt, other: object) -> Any:
+        if type(other) is PlusDice:
+            return other + number
+        return PlusDice(number, other) if isinstance(other, Distribution) else NotImplemented
 
     def refuse(self, deed: str, *, endless: bool = False) -> NoReturn:
-        """`deed` completes "the function ...". `endless` says that it went on splitting."""
+        """`endless` says that the function went on splitting."""
         if self.over:
             raise unfollowable("keeps the outcome for use after it has returned")
-        if not self.refusal:
-            self.refusal, self.endless = deed, endless
-        raise Unfollowable(deed)
+        self.endless = self.endless if self.refusal else endless
+        super().refuse(deed)
 
     def keep(self, kept: Progression, *others: Progression) -> None:
         self._splits += 1
