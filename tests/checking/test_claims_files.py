@@ -71,3 +71,11 @@ def test_a_file_without_claims_is_refused(text):
 )
 def test_every_line_with_a_figure_is_a_claim_or_a_problem(text, problems):
     assert [bool(claim.problem) for claim in read_claims(text)] == problems
+
+
+@pytest.mark.parametrize(
+    "second", ["question,printed", "question.1,printed.1", "question2,printed3"]
+)
+def test_claims_side_by_side_are_all_read(second):
+    claims = read_claims(f"question,printed,{second}\nmean(d6),3.5,mean(d8),9\nmean(d4),2.5,,")
+    assert [claim.printed for claim in claims] == ["3.5", "9", "2.5"]

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from exactdice._decoding import Readable, read_text
 from exactdice.arithmetic import Number, brief
 from exactdice.checking.figures import decimal_mark, is_figure, likely_marks, readings
-from exactdice.checking.tables import Row, read_rows
+from exactdice.checking.tables import Row, read_sheet
 from exactdice.checking.verdicts import Verdict, judge_text, simulation
 from exactdice.errors import InputError
 from exactdice.writing import Citable, exact_value
@@ -35,7 +35,7 @@ def read_claims(
     source: Readable, *, decimal: str | None = None, encoding: str | None = None
 ) -> list[Claim]:
     """The claims in a file or in text. Remarks, and lines that start with #, are passed over."""
-    rows = read_rows(read_text(source, encoding), ["question", "printed"], optional=["trials"])
+    rows, _ = read_sheet(read_text(source, encoding), ["question", "printed"], optional=["trials"])
     marks = likely_marks((row.cells.get("printed", "") for row in rows), decimal_mark(decimal))
     claims = [_claim(row, marks) for row in rows if not _is_remark(row)]
     if not claims:

@@ -5,10 +5,12 @@ from collections.abc import Callable, Mapping
 from fractions import Fraction
 from typing import Any
 
-from exactdice.arithmetic import whole_if_possible
+from exactdice.arithmetic import brief, whole_if_possible
+from exactdice.checking._missing_keys import is_missing
 from exactdice.checking.figures import is_figure, plain_spelling, readings
 from exactdice.checking.tables import heading_key, spellings, without_markup
 from exactdice.dice import Die, Distribution, Vector, in_parts
+from exactdice.errors import FigureError
 from exactdice.rendering import TABLE_STYLES, escape, label_text
 
 Label = int | Fraction | str
@@ -64,7 +66,13 @@ class Column:
                     ends = [Fraction(end) for end in found.groups() if end]
                     if (chance := self._range(self._die, relation, ends[0], ends[-1])) is not None:
                         return chance
-        return self._function(label)
+        value = self._function(label)
+        if value is None and not isinstance(label, Vector) and is_missing(self._function, label):
+            raise FigureError(
+                f"the function looks up {brief(label)} and finds no such key",
+                remedy="correct the label, or add that key, with the value None to pass over it",
+            )
+        return value
 
     def _range(self, die: Distribution, relation: str, low: Fraction, high: Fraction) -> object:
         """The chance of a range, if that is what this column means by it."""

@@ -18,12 +18,16 @@ class Report:
     Row 5, column half: 2.4 is wrong: the right figure is 2.5, and the exact value is 5/2 = 2.5.
     """
 
-    __slots__ = ("_cells", "_unreadable")
+    __slots__ = ("_cells", "_passed_over", "_unreadable")
 
     def __init__(
-        self, cells: Iterable[Verdict], unreadable: Iterable[tuple[str, str, str]]
+        self,
+        cells: Iterable[Verdict],
+        unreadable: Iterable[tuple[str, str, str]],
+        passed_over: Iterable[str] = (),
     ) -> None:
         self._cells, self._unreadable = tuple(cells), tuple(unreadable)
+        self._passed_over = tuple(dict.fromkeys(passed_over))
 
     @property
     def ok(self) -> bool:
@@ -65,6 +69,17 @@ class Report:
         """
         return self._unreadable
 
+    @property
+    def passed_over(self) -> tuple[str, ...]:
+        """Each table, column, line and cell that may hold a figure and was not judged.
+
+        >>> from exactdice import check_table
+        >>> pasted = "n,half,third\\n3,1.5,1\\nSource: page 2"
+        >>> check_table(pasted, {"half": lambda n: n / 2}).passed_over
+        ("column 3, headed 'third'", "line 3, 'Source: page 2'")
+        """
+        return self._passed_over
+
     def __bool__(self) -> bool:
         return self.ok
 
@@ -76,14 +91,15 @@ class Report:
     def __hash__(self) -> int:
         return hash((self._cells, self._unreadable))
 
-    def __reduce__(self) -> tuple[type["Report"], tuple[object, object]]:
-        return Report, (self._cells, self._unreadable)
+    def __reduce__(self) -> tuple[type["Report"], tuple[object, ...]]:
+        return Report, (self._cells, self._unreadable, self._passed_over)
 
     def __str__(self) -> str:
         unread = (
             f"Row {clipped(row)}, column {column}: {why}." for row, column, why in self._unreadable
         )
-        return "\n".join([self._summary() + ".", *map(str, self.wrong), *unread])
+        lines = [*map(str, self.wrong), *unread, *self._omissions()]
+        return "\n".join([self._summary() + ".", *lines])
 
     def __repr__(self) -> str:
         return f"<Report: {self._summary()}>"
@@ -100,11 +116,16 @@ class Report:
         note = self._summary() + "."
         if len(rows) > _MOST_ROWS:
             note += f" The first {_MOST_ROWS} of {len(rows):,} rows are shown."
+        note = " ".join([note, *self._omissions()])
         header = ["row", "column", "printed", "status", "correct", "note"]
         return notebook_html(header, rows[:_MOST_ROWS], note)
+
+    def _omissions(self) -> list[str]:
+        return [f"Passed over: {place}." for place in self._passed_over]
 
     def _summary(self) -> str:
         counts, size = Counter(cell.status for cell in self._cells), len(self._cells)
         text = f"{size:,} cell{'s' * (size != 1)} checked" + ": " * bool(size)
         text += ", ".join(f"{count:,} {status}" for status, count in sorted(counts.items()))
-        return text + f"; {len(self._unreadable):,} unreadable" * bool(self._unreadable)
+        rest = {"unreadable": self._unreadable, "passed over": self._passed_over}
+        return text + "".join(f"; {len(found):,} {what}" for what, found in rest.items() if found)

@@ -11,7 +11,7 @@ from exactdice.arithmetic import brief
 from exactdice.checking._labels import Column, read_label
 from exactdice.checking._report import Report
 from exactdice.checking.figures import decimal_mark, likely_marks
-from exactdice.checking.tables import Row, read_rows
+from exactdice.checking.tables import Row, read_sheet
 from exactdice.checking.verdicts import Verdict, judge_text
 from exactdice.dice import Vector
 from exactdice.errors import FigureError, InputError
@@ -30,7 +30,8 @@ def check_table(
 
     `expected` maps a column's heading to a function of the row's first cell, which it gets as an
     `int` or a `Fraction` if it is a number, and otherwise as text. A cell is passed over if it is
-    empty or a dash, or if the function returns None. With `percent`, bare decimals are percentages.
+    empty or a dash, or if the function returns None other than for a key that is missing. The
+    report names all that was passed over. With `percent`, bare decimals are percentages.
     A file needs an `encoding` unless it is in UTF-8, UTF-16, UTF-32 or Windows-1252.
 
     >>> from fractions import Fraction
@@ -46,21 +47,25 @@ def check_table(
     """
     columns = _columns(expected)
     parts = [*dict.fromkeys(x for c in columns.values() for x in c.parts if x not in columns)]
-    rows = read_rows(read_text(text, encoding), list(columns), optional=parts, labelled=True)
-    rows = [_with_vector_label(row, parts) for row in rows] if parts else rows
+    sheet = read_sheet(read_text(text, encoding), list(columns), optional=parts, labelled=True)
+    rows = [_with_vector_label(row, parts) for row in sheet.rows] if parts else sheet.rows
     if any(row.cells for row in rows) and not any(row.label for row in rows):
         raise InputError("no column names the rows", remedy="put that column first")
     cells = (cell for row in rows for cell in (row.label, *row.cells.values()))
     checker = _Checker(rows, columns, likely_marks(cells, decimal_mark(decimal)), percent)
     verdicts, unreadable = [], []
     for row in rows:
-        if row.is_remark and (row.problem or checker.is_numbered):
-            continue
-        if row.problem:
+        is_remark = row.is_remark and (row.problem or checker.is_numbered)
+        names = [name for name, cell in row.cells.items() if cell.strip("-–—") and not is_remark]
+        if row.problem and not is_remark:
             unreadable += [(row.text, name, row.problem) for name in columns]
-        for name in [name for name, cell in row.cells.items() if cell.strip("-–—")]:
+        elif not names:
+            sheet.pass_over(row.line, row.text)
+        for name in names:
             try:
-                if (verdict := checker.verdict(row, name)) is not None:
+                if (verdict := checker.verdict(row, name)) is None:
+                    sheet.passed_over.append(f"row {brief(row.label)}, column {brief(name)}")
+                else:
                     verdicts.append(verdict)
             except FigureError as error:
                 unreadable.append((row.label, name, str(error)))
@@ -71,7 +76,7 @@ def check_table(
         raise InputError(
             "there is no figure to check under those headers", remedy="paste the rows too"
         )
-    return Report(verdicts, unreadable)
+    return Report(verdicts, unreadable, sheet.passed_over)
 
 
 def _columns(expected: object) -> dict[str, Column]:

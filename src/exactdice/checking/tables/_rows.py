@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from exactdice.arithmetic import brief
 from exactdice.checking.figures import is_figure
+from exactdice.checking.tables._blocks import Block, blocks
 from exactdice.checking.tables._headings import columns_named, heading_key, likeness, spellings
 from exactdice.checking.tables._layouts import layouts
 from exactdice.checking.tables._lines import NARROW, Line, read_lines
@@ -22,8 +23,6 @@ from exactdice.dice import Vector
 from exactdice.errors import InputError
 
 _MOST_HEADERS = 300  # The lines that are searched for a near match.
-_UNNAMED = {"", "{}", "index", "unnamed: 0"}  # How pandas heads its index.
-_COUNTERS = {"#", "no", "no.", "id", "rank", "row"}
 _MISFIT = (
     "its cells do not line up with the header: look for a missing or an extra separator, and quote "
     "any cell that holds one"
@@ -46,9 +45,21 @@ class Row(NamedTuple):
     vector: Vector | None = None  # What it stands for, if several columns of counts label it.
 
 
-def read_rows(
+class Sheet(NamedTuple):
+    """All that a text holds: a figure is in one of the rows, or in something that is named here."""
+
+    rows: list[Row]
+    passed_over: list[str]
+
+    def pass_over(self, number: int, text: str) -> None:
+        """Name a line that is not judged, if it may hold a figure."""
+        if has_digit(text) or holds_figure(text, follows_row=True):
+            self.passed_over.append(f"line {number}, {brief(text)}")
+
+
+def read_sheet(
     text: str, names: Sequence[str], *, optional: Sequence[str] = (), labelled: bool = False
-) -> list[Row]:
+) -> Sheet:
     """The rows of every table in the text that has columns with these names.
 
     With `labelled`, one column names the rows, and a table may run across or have only some names.
@@ -62,12 +73,17 @@ def read_rows(
             f"the table has no column headed {', '.join(map(brief, missing))}",
             remedy=_advice(lines, names),
         )
-    for name, count in (pair for table in tables for pair in table.repeated):
-        raise InputError(f"{count} columns are headed {brief(name)}", remedy="rename all but one")
     titles, *tables = scan.tables
     width = next(table.layout.width for table in tables if table.places)
-    titles.body = [entry for entry in titles.body if _is_stray_row(entry[0], width, names)]
-    return [row for table in (titles, *tables) for row in _rows(table)]
+    sheet = Sheet([], [])
+    for line, _, doubt in titles.body:
+        if _is_stray_row(line, width, names):
+            sheet.rows.append(Row(line.number, line.text.strip(), False, {}, doubt or _HEADLESS))
+        else:
+            sheet.pass_over(line.number, line.text.strip())
+    for table in tables:
+        _read(table, sheet)
+    return sheet
 
 
 def _is_stray_row(line: Line, width: int, names: Sequence[str]) -> bool:
@@ -98,30 +114,64 @@ def _advice(lines: list[Line], names: Sequence[str]) -> str:
     return f"the nearest header has {', '.join(map(brief, nearest[:20]))}{garbled}"
 
 
-def _rows(table: Table) -> Iterator[Row]:
-    label, rival = _label_columns(table)
-    percents = frozenset(
-        name
-        for name, i in table.places.items()
-        if heading_key(table.headings[i]) not in spellings(name)
-    )
+def _read(table: Table, sheet: Sheet) -> None:
+    """Add each line of a table to the sheet: as rows, or as something that is passed over."""
+    parts = blocks(table) if table.places else []
+    if table.is_ignored:
+        sheet.passed_over.append(f"the table headed {brief(' | '.join(table.headings))}")
+    elif parts:
+        sheet.passed_over.extend(_other_columns(table, parts))
     follows_row = True
     for line, cells, doubt in table.body:
         if cells and table.is_ignored:
             continue
         follows_row = not line.after_gap and (follows_row or cells is not None)
-        text, named = line.text.strip(), table.named_cells(cells)
-        named = {name: cell.translate(NARROW) for name, cell in named.items()}
+        text = line.text.strip()
         is_remark = not holds_figure(CAPTION.sub("", text, 1), follows_row=follows_row)
-        if not table.places:
-            if not is_remark:
-                yield Row(line.number, text, is_remark, {}, doubt or _HEADLESS)
-        elif cells is None or not (named or _is_blank_row(cells, table)):
-            yield Row(line.number, text, is_remark, {}, doubt or _MISFIT)
+        row = Row(line.number, text, is_remark, {}, doubt=doubt)
+        rows = [_in_block(row, cells or [], block) for block in parts]
+        if filled := [row for row in rows if row.cells]:
+            sheet.rows.extend(filled)
+        elif parts and cells and _is_blank_row(cells, table):
+            sheet.rows.append(rows[0])
+        elif parts or not is_remark:
+            sheet.rows.append(row._replace(problem=doubt or (_MISFIT if parts else _HEADLESS)))
         else:
-            is_remark &= not any(has_digit(cell) or is_figure(cell) for cell in named.values())
-            first, second = ("" if i is None else "".join(cells[i : i + 1]) for i in (label, rival))
-            yield Row(line.number, text, is_remark, named, "", first, second, doubt, percents)
+            sheet.pass_over(line.number, text)
+
+
+def _in_block(row: Row, cells: list[str], block: Block) -> Row:
+    """The row, with the label and the cells that it has in one block."""
+    named = {name: _at(cells, i).translate(NARROW) for name, i in block.places.items()}
+    return row._replace(
+        is_remark=row.is_remark and not any(map(_may_be_figure, filter(None, named.values()))),
+        cells={name: cell for name, cell in named.items() if cell},
+        label=_at(cells, block.label),
+        rival=_at(cells, block.rival),
+        percents=frozenset(
+            name for name, h in block.headings.items() if heading_key(h) not in spellings(name)
+        ),
+    )
+
+
+def _other_columns(table: Table, parts: list[Block]) -> Iterator[str]:
+    """The columns that hold figures, and are neither asked for, nor labels, nor pandas' index."""
+    used = {i for block in parts for i in (block.label, *block.places.values())}
+    label, rival = parts[0].label, parts[0].rival
+    if label is not None and rival is not None:
+        used.add(min(label, rival))
+    for i in range(table.layout.width):
+        column = (_at(cells, i) for _, cells, _ in table.body if cells)
+        if i not in used and any(map(_may_be_figure, filter(None, (table.headings[i], *column)))):
+            yield f"column {i + 1}, headed {brief(table.headings[i])}"
+
+
+def _at(cells: list[str], column: int | None) -> str:
+    return "" if column is None else "".join(cells[column : column + 1])
+
+
+def _may_be_figure(cell: str) -> bool:
+    return has_digit(cell) or is_figure(cell)
 
 
 def _is_blank_row(cells: list[str], table: Table) -> bool:
@@ -129,21 +179,3 @@ def _is_blank_row(cells: list[str], table: Table) -> bool:
     if re.search(r"[0-9][;,|&\t ]+[0-9]", cells[0]):
         return False
     return not any(cells[1:]) or len(cells) >= table.layout.width
-
-
-def _label_columns(table: Table) -> tuple[int | None, int | None]:
-    """The column of the labels and, if the first column may only count rows, its rival."""
-    headings, rows = table.headings, [cells for _, cells, _ in table.body if cells]
-    used = [i for i, h in enumerate(headings) if h or any(any(row[i : i + 1]) for row in rows)]
-    others = [i for i in used if i not in table.places.values()]
-    if not others or others[0] != used[0]:
-        return others[0] if len(others) == 1 else None, None
-    first = others[0]
-    heading = headings[first].lower()
-    if len(others) == 1 or heading not in _UNNAMED | _COUNTERS:
-        return first, None
-    # pandas numbers its rows from 0, in a column of their own.
-    index = {row[first] for row in rows if is_number("".join(row[first : first + 1]))}
-    is_index = heading in _UNNAMED and index == set(map(str, range(len(index) or 1)))
-    is_index &= others[1] == first + 1
-    return (others[1], first) if is_index else (first, others[1])

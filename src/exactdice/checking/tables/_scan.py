@@ -30,7 +30,6 @@ class Table:
         self.layout, self.headings, self.doubt = layout, layout.headings, ""
         found = {name: columns_named(self.headings, name) for name in names}
         self.places = {name: columns[0] for name, columns in found.items() if columns}
-        self.repeated = [(name, len(at)) for name, at in found.items() if len(at) > 1]
         self.body: list[tuple[Line, list[str] | None, str]] = []  # With its cells, and any doubt.
 
     def named_cells(self, cells: list[str] | None) -> dict[str, str]:
