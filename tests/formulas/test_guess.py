@@ -8,7 +8,7 @@ from hypothesis import assume, example, given
 from hypothesis import strategies as st
 
 from exactdice import Chain, Conjecture, Die, InputError, P, Pool, d, explode
-from exactdice.formulas import guess, kept_mean
+from exactdice.formulas import _samples, guess, kept_mean
 
 n, p = sympy.symbols("n p")
 COIN = Die({1: p, 0: 1 - p})
@@ -90,6 +90,58 @@ def test_every_confirmed_value_is_really_tested(f):
     for spoilt in found.confirmed[-10:]:
         with pytest.raises(InputError, match="no formula"):
             guess(lambda i, at=spoilt: f(i) + (i == at), n, terms=16)
+
+
+@pytest.mark.parametrize(
+    "f",
+    [
+        lambda k: P(d(k) > d(20)),
+        lambda k: d(k).map(lambda x: min(x, 25)).mean(),
+        lambda k: max(k, 2 * k - 40),
+        lambda k: math.factorial(k) + (k > 70),
+        lambda k: p * min(k, 20),
+    ],
+)
+def test_a_sequence_that_changes_its_ways_later_gets_no_wrong_formula(f):
+    try:
+        found = guess(f, n)
+    except InputError as error:
+        assert "no formula" in str(error)
+    else:
+        assert holds(found, f, [1, 19, 20, 21, 30, 45, 75, 100])
+
+
+@pytest.fixture
+def costing(monkeypatch):
+    """Makes a function that takes so many seconds on a clock of our own, and its list of calls."""
+    spent = []
+    monkeypatch.setattr(_samples, "perf_counter", lambda: sum(spent))
+    return lambda cost, f=abs: (lambda i: spent.append(cost(i)) or f(i), spent)
+
+
+@pytest.mark.parametrize(
+    "cost", [lambda i: 0, lambda i: 0.5, lambda i: i**3 / 10**6, lambda i: 0.2 * (i in (16, 32))]
+)
+def test_far_tests_are_the_same_whatever_a_quick_function_costs(costing, cost):
+    found = guess(costing(cost)[0], n)
+    assert found.confirmed[-4:] == (16, 32, 64, 80)
+    assert str(found).endswith("to 16, 32, 64, 80.")
+
+
+def test_a_function_that_grows_slow_is_tested_only_as_far_as_is_quick(costing):
+    f, spent = costing(lambda i: 2**i / 10**7)
+    assert guess(f, n).confirmed[-1] == 16 and sum(spent) < 10
+
+
+def test_a_change_on_the_way_to_a_slow_value_is_seen(costing):
+    f, _ = costing(lambda i: 2**i / 10**7, lambda i: i + (i > 20) * sympy.prime(i))
+    with pytest.raises(InputError, match="no formula"):
+        guess(f, n, terms=32)
+
+
+def test_far_tests_end_where_the_function_does():
+    squares = [i * i for i in range(40)]
+    assert guess(squares.__getitem__, n).confirmed[-2:] == (16, 32)
 
 
 def test_agreement_modulo_the_prime_is_not_enough():

@@ -1,6 +1,7 @@
 """`Conjecture`: a formula that has passed its tests, and is not proved."""
 
 from collections.abc import Iterable
+from itertools import groupby
 from typing import Any
 
 from exactdice.arithmetic import Record, brief
@@ -14,7 +15,7 @@ class Conjecture(Record):
     >>> from exactdice import d, formulas
     >>> s = sympy.Symbol("s")
     >>> print(formulas.guess(lambda sides: d(sides).mean(), s))
-    Conjecture, not a proof: s/2 + 1/2, fitted to s = 1 to 3 and confirmed for s = 4 to 16.
+    Conjecture, not a proof: s/2 + 1/2, fitted to s = 1 to 3 and confirmed for s = 4 to 16, 32, ...
     """
 
     __slots__ = ("_confirmed", "_expression", "_fitted", "_symbol")
@@ -43,7 +44,7 @@ class Conjecture(Record):
         >>> import sympy
         >>> from exactdice import d, formulas
         >>> formulas.guess(lambda sides: d(sides).mean(), sympy.Symbol("s")).confirmed
-        (4, 5, 6, ..., 16)
+        (4, 5, 6, ..., 16, 32, 64, 80)
         """
         return self._confirmed
 
@@ -60,5 +61,7 @@ class Conjecture(Record):
         return f"<Conjecture, not a proof: {brief(self._expression)}>"
 
     def _span(self, indices: tuple[int, ...]) -> str:
-        ends = " to ".join(map(brief, sorted({*indices[:1], *indices[-1:]})))
-        return f"{self._symbol} = {ends}" if indices else "no value"
+        runs = groupby(enumerate(indices), lambda pair: pair[1] - pair[0])
+        spans = [[index for _, index in run] for _, run in runs]
+        texts = [" to ".join(map(brief, sorted({span[0], span[-1]}))) for span in spans]
+        return f"{self._symbol} = {', '.join(texts)}" if indices else "no value"

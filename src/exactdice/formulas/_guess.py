@@ -5,15 +5,12 @@ from typing import Any
 
 from exactdice.arithmetic import (
     brief,
-    is_formula,
-    is_number,
     is_sympy,
     to_integer,
-    to_rational_function,
-    to_sympy,
 )
 from exactdice.errors import InputError
 from exactdice.formulas._conjecture import Conjecture
+from exactdice.formulas._samples import Samples
 from exactdice.limits import require_memory, table_bytes
 
 _BATCH = 6  # New values between one attempt and the next.
@@ -27,7 +24,8 @@ def guess(
     It finds rational functions of the index n, products and factorials, harmonic numbers, powers
     such as n^n, and any sequence that obeys a linear recurrence with polynomial coefficients. The
     values may hold other symbols. A formula must match at least `tests` values that it was not
-    fitted to. `f` is called at most `terms` times; if nothing fits, it is an `InputError`.
+    fitted to, and then those at doubling distances up to `terms`, while `f` stays quick. `f` is
+    called at most `terms` times; if nothing fits, it is an `InputError`.
 
     >>> import sympy
     >>> from exactdice import d, formulas, versus
@@ -43,43 +41,24 @@ def guess(
     terms = to_integer(terms, f"terms, with {brief(tests)} kept for tests,", least=tests + 1)
     from exactdice.formulas._families import best_fit  # It imports SymPy.
 
-    values: list[Any] = []
-    while len(values) < terms:
-        size = min(max(len(values), tests) + _BATCH, terms)
+    samples, size = Samples(f, symbol, start, terms), 0
+    while size < terms:
+        size = min(max(size, tests) + _BATCH, terms)
         require_memory(table_bytes(size * size, 64), "fitting so many values", "Lower terms=")
-        values += [_value(f, start + place, symbol) for place in range(len(values), size)]
+        values = samples.first(size)
         if size < terms and len(set(values)) == 1:
             continue  # A chance often stays at 0 or 1 until there are dice enough.
         flat = next((i for i, value in enumerate(reversed(values)) if value != values[-1]), size)
         if tests <= flat <= size // 2:
             continue  # One level stretch of a sequence that moves in steps is no evidence.
-        if fit := best_fit(values, symbol, start, size - tests, terms):
+        fit = best_fit(values, symbol, start, size - tests, terms)
+        if fit and (far := samples.confirming(fit.expression, size)) is not None:
             middle = start + fit.used
-            return Conjecture(
-                fit.expression, symbol, range(start, middle), range(middle, start + size)
-            )
+            confirmed = [*range(middle, start + size), *far]
+            return Conjecture(fit.expression, symbol, range(start, middle), confirmed)
     raise InputError(
         f"no formula fits the {terms} values from {symbol} = {brief(start)}, with {tests} kept "
         "for tests: no rational function, product, power, harmonic sum or linear recurrence does",
         remedy="A longer formula needs a larger terms=; if the first values are irregular, raise "
         "start=",
     )
-
-
-def _value(f: Callable[[int], Any], index: int, symbol: Any) -> Any:
-    what = f"f({brief(index)})"
-    try:
-        value = f(index)
-    except Exception as error:
-        error.add_note(f"This was {what}. start= and terms= set the indices that guess asks for.")
-        raise
-    if not (is_number(value) or is_formula(value)):
-        raise TypeError(
-            f"{what} must be an exact value, such as a mean or a probability, not {brief(value)}"
-        )
-    value = to_sympy(to_rational_function(value, what))
-    if symbol in value.free_symbols:
-        raise InputError(
-            f"{what} holds {symbol}, which is the index", remedy="use another symbol for one"
-        )
-    return value
