@@ -29,7 +29,7 @@ def listing(f, *sides):
     {
         "2 + 3 * 4 ^ 2": 50, "2 ^ 3 ^ 2": 64, "-3 ^ 2": 9, "1 | 1 & 0": 0, "3 > 2 > 1": 0,
         "20 - 1 - 2 - 3 - 4 - 5 * (1 + 1 + 1 + 1 + 1 + 1) / 6": 5, "2 @ {5, 7} ^ 2": 49,
-        "-9 / 2": -4, "9 / -2": -4, "9 / 0": 0, "0 ^ 0": 1, "3 ^ -1": 0, "(-1) ^ -3": -1,
+        "-9 / 2": -4, "9 / -2": -4, "9 / 0": 0, "0 ^ 0": 1, "d{3} ^ -1": 0, "-1 ^ d{-3}": -1,
         "7 ^ 30": 7**30, "!{1, -1}": 1, "-{1..4}": -10, "#-305": 3, "#0": 1, "#(5d8)": 5,
         "#(0d8)": 1, "#(2d8 + 0)": 1, "#(-(4d8))": 4, "#(1d(3d8))": 3, "#(2d(3d8))": 2,
         "#(3d{})": 0, "#(d2d{})": 1,
@@ -175,21 +175,18 @@ def test_results_are_ordinary_values():
         "output [explode d6] output d6": [True, False],
         "X: [explode d6] output d6 output X + 1 X: 2 output X": [False, True, False],
         "X: [explode d6] function: f { result: X } output [f] output [f]": [True, True],
-        "output [explode d6] > 17 output [explode d6] > 18": [False, True],
         "output [explode d6] > 5000 output [explode d6] = 200": [True, True],
-        "output 0 * [explode d6] output [lowest of 9 and [explode d6]]": [False, False],
-        "output [explode d0] output [explode d1]": [False, True],
-        "output [maximum of [explode d6]] output [maximum of [explode d6]] > 3": [True, False],
-        "if [maximum of [explode d6]] = 18 { X: 1 } else { X: 2 } output X output 4": [True, False],
-        "function: f R:s { result: R > 4 } output [f 3d[explode d6]]": [False],
-        ADDS_ON + "output [more d4] > 9 output [more d4] > 900": [False, True],
-        ADDS_ON + "output [more d4] = 201 output [more d4] = 200": [True, False],
+        "output [explode d6] * [explode d6] = 1009": [True],
+        "output [explode d6] = 7 ^ 4 output [explode d6] / 1000 = 5": [True, True],
+        "X: 1 output X if [maximum of [explode d6]] = 999 { X: 2 } output X": [False, True],
+        "X: 0 loop N over {[explode d2]} { X: N = 999 } output X": [True],
+        ADDS_ON + "output [more d4] = 201 output [more d4] * [more d4] = 1009": [True, True],
         ADDS_ON + "output [more d3] output [more d4]": [False, True],
-        REROLLS + "output [again d4]": [False],
-        COUNTS_DOWN + "output [down 9] output [down 10] output [down 11]": [False, False, True],
+        REROLLS + "output [again d4 + 1] output [again d4]": [False, True],
+        COUNTS_DOWN + "output [down 9] output [down 10] output [down 11]": [False, True, True],
     }.items(),
 )  # fmt: skip
-def test_truncated_says_whether_a_depth_changed_the_result(program, truncated):
+def test_truncated_is_false_only_if_nothing_was_cut_off(program, truncated):
     assert [output.truncated for output in anydice(program)] == truncated
 
 
@@ -307,6 +304,9 @@ def test_uncut_keeps_the_function_depth():
         "output {1..¦d6}": "must be a number",
         "output {1:¦d6}": "must be a number",
         "output d2¦@3d6": "not a die",
+        "output 100 * 2¦^-1": "no negative power",
+        "output {1} ¦^ {-1, -2}": "no negative power",
+        "function: f N:n { result: 2 ¦^ N } output [f d3 - 2]": "no negative power",
         "output d{0, 1} ¦^ -1": "no negative power",
         "¦result: 1": "outside a function",
         "function: f { ¦output 1 }": "inside a function",

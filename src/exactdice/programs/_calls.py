@@ -6,7 +6,7 @@ from typing import Any
 
 from exactdice.errors import LimitError, NotationError
 from exactdice.programs._expansion import Expansion, coerced
-from exactdice.programs._library import FAR, LIBRARY
+from exactdice.programs._library import LIBRARY
 from exactdice.programs._machine import Expression, Function, Machine, Variables
 from exactdice.programs._scope import Uses, outer_names
 from exactdice.programs._values import EMPTY, Dice, Rolled, Value
@@ -48,19 +48,17 @@ def names_read(machine: Machine, uses: Uses) -> tuple[str, ...]:
     return outer_names(machine.work, uses, {s: f.uses for s, f in machine.functions.items()})
 
 
-def call(
-    machine: Machine, signature: str, arguments: list[Value], variables: Variables, is_result: bool
-) -> Value:
-    """The result of a function of the program's. `is_result` says that the caller returns it."""
+def call(machine: Machine, signature: str, arguments: list[Value], variables: Variables) -> Value:
+    """The result of a function of the program's."""
     function = machine.functions.get(signature)
     if function is None:
         raise _unknown(machine, signature)
     work, depth = machine.work, machine.depth
-    room = machine.function_depth + machine.depths.extra - depth
+    room = machine.function_depth - depth
     if room <= 0:
         machine.cuts += 1
         machine.deepest = max(machine.deepest, depth + 1)
-        return FAR if machine.depths.far and not is_result else EMPTY
+        return EMPTY
     names = machine.outer_names.get(signature)
     if names is None:
         names = machine.outer_names[signature] = names_read(machine, function.uses)
@@ -100,8 +98,8 @@ def call(
         if not plain:
             arguments = [_settled(value) for value in arguments]
             own = {name: _settled(value) for name, value in own.items()}
-            return call(machine, signature, arguments, own, is_result)
-        raise _Postponed(depth, signature, arguments, own, is_result)
+            return call(machine, signature, arguments, own)
+        raise _Postponed(depth, signature, arguments, own)
 
     cuts, deepest = machine.cuts, machine.deepest
     machine.depth = machine.deepest = depth + 1

@@ -33,14 +33,14 @@ class Expressions:
         self.steps = self.nesting = 0
         self._varying = 0  # The parts so far whose value may differ from one time to the next.
 
-    def read(self, node: Any, depth: int, *, is_result: bool = False) -> Expression:
+    def read(self, node: Any, depth: int) -> Expression:
         require_nesting(depth, self.machine.source, node)
         self.steps += 1
         self.nesting = max(self.nesting, depth)
         if isinstance(node, Token):
             return self._variable(node) if node.type == "VARIABLE" else self._number(node)
         if node.data == "call":
-            return self._call(node, depth, is_result)
+            return self._call(node, depth)
         varying = self._varying
         if node.data == "expression":
             expression = self._grouped(node.children, depth)
@@ -185,7 +185,7 @@ class Expressions:
 
         return number
 
-    def _call(self, node: Any, depth: int, is_result: bool) -> Expression:
+    def _call(self, node: Any, depth: int) -> Expression:
         machine, words, arguments = self.machine, [], []
         for part in node.children[1:-1]:
             is_word = isinstance(part, Token) and part.type not in ("NUMBER", "VARIABLE")
@@ -204,7 +204,7 @@ class Expressions:
                     values = []
                     for argument in arguments:
                         values.append(argument(variables))
-                    return call(machine, signature, values, variables, is_result)
+                    return call(machine, signature, values, variables)
                 if count == 1:  # Here and below, Python calls a fixed number of arguments quicker.
                     return built_in(machine, arguments[0](variables))
                 if count == 2:

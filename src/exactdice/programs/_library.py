@@ -23,9 +23,6 @@ from exactdice.programs._values import (
 )
 from exactdice.programs._work import SHORT, Work
 
-FAR = 10**12
-"""What stands for a roll that was cut off, in a run that tests whether the cut matters."""
-
 
 def _taking(kinds: str, meaning: Callable[..., Value]) -> Callable[..., Value]:
     """A function with parameters of some kinds. One of kind ? is given any value as it is."""
@@ -96,21 +93,10 @@ def _contains(machine: Machine, among: Value, number: int) -> Value:
 
 
 def _explode(machine: Machine, dice: Dice) -> Dice:
-    work, (extra, cut, far) = machine.work, machine.depths
     if dice.die is None:
         return EMPTY
-    if not cut:
-        return work.once(_dice.exploded, dice, None)
-    machine.cuts += 1
-    result = work.once(_dice.exploded, dice, machine.explode_depth + extra)
-    return work.once(_with_far_end, result) if far else result
-
-
-def _with_far_end(work: Work, dice: Dice) -> Dice:
-    """An exploded die, with a vast number for its highest outcome, where it was cut off."""
-    die = _dice.total(work, dice)
-    top = die.quantile(1)
-    return _dice.combined(work, lambda x: FAR if x == top > 0 else x, die)
+    machine.cuts += machine.cut
+    return machine.work.once(_dice.exploded, dice, machine.explode_depth if machine.cut else None)
 
 
 def _keep(share: int, machine: Machine, size: int, *groups: Dice) -> Dice:

@@ -14,17 +14,6 @@ Statement: TypeAlias = Callable[[Variables], Value | None]
 """A statement gives the function's result if it reaches one, and otherwise None."""
 
 
-class Depths(NamedTuple):
-    """How a run treats the program's two depths."""
-
-    extra: int = 0
-    """What is added to each of them."""
-    cut: bool = True
-    """Whether the explode depth applies at all."""
-    far: bool = False
-    """Whether a roll that is cut off counts as a vast number, in place of adding nothing."""
-
-
 class Function(NamedTuple):
     """A function of the program's. One run of it takes `steps`, and Python `frames` at most."""
 
@@ -39,8 +28,10 @@ class Function(NamedTuple):
 class Machine:
     """The state of one run of a program."""
 
-    def __init__(self, source: Source, work: Work, depths: Depths) -> None:
-        self.source, self.work, self.depths = source, work, depths
+    def __init__(self, source: Source, work: Work, cut: bool) -> None:
+        self.source, self.work = source, work
+        self.cut = cut
+        """Whether the explode depth applies at all."""
         self.descending, self.explode_depth, self.function_depth = True, 2, 10
         self.functions: dict[str, Function] = {}
         self.literals: dict[Expression, int] = {}

@@ -32,6 +32,16 @@ def _quotient(a: int, b: int) -> int:
 
 
 def _power(a: int, b: int) -> int:
+    if b < 0:
+        raise NotationError(
+            "a number has no negative power in AnyDice",
+            remedy="divide by the positive power, as in 100 / 2^3, which rounds toward 0",
+        )
+    return _power_of_outcomes(a, b)
+
+
+def _power_of_outcomes(a: int, b: int) -> int:
+    """Where a die takes part, AnyDice allows a negative power, and rounds it toward 0."""
     if b < 0 and a == 0:
         raise NotationError("0 has no negative power", remedy="treat that case with an if")
     if -1 <= a <= 1:
@@ -170,8 +180,10 @@ def _on_dice(work: Work, sign: str, a: int | Dice, b: int | Dice) -> int | Dice:
         if sign in ("&", "|"):
             zero = _dice.total(work, _dice.ZERO)
             left, right = (_dice.total(work, _truth(work, "!=", x, zero)) for x in (left, right))
-        bits = _power_bits(left, right) if sign == "^" else 0
-        return _dice.combined(work, ON_NUMBERS[sign], left, right, bits=bits)
+        if sign == "^":
+            bits = _power_bits(left, right)
+            return _dice.combined(work, _power_of_outcomes, left, right, bits=bits)
+        return _dice.combined(work, ON_NUMBERS[sign], left, right)
 
 
 def _on_outcome_and_dice(work: Work, sign: str, a: int | Dice, b: int | Dice) -> Value:

@@ -12,7 +12,7 @@ class Output(NamedTuple):
     """One `output` of an AnyDice program.
 
     `die` is `None` for an empty result. `truncated` says that the explode depth or the maximum
-    function depth changed the result.
+    function depth cut off something that went into it. If it is false, no depth changed the result.
     """
 
     name: str
@@ -26,8 +26,8 @@ def anydice(
     """The outputs of an AnyDice program, exactly, each with a `name`, a `die` and `truncated`.
 
     `source` is the program's text, or a `pathlib.Path`. `die` is `None` for an empty result.
-    `truncated` says that a depth changed the result. With `cut=False`, the built-in `explode` has
-    no depth. A program is data: nothing in it is run as Python.
+    `truncated` says that a depth cut off something that went into it. With `cut=False`, the
+    built-in `explode` has no depth. A program is data: nothing in it is run as Python.
 
     >>> from exactdice import anydice
     >>> (score,) = anydice('output [highest 3 of 4d6] named "score"')

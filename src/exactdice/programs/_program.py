@@ -1,7 +1,7 @@
 """The statements outside any function, and which of their outputs a cut may have reached."""
 
 import re
-from collections.abc import Callable, Collection
+from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from exactdice._lark import Token
@@ -32,20 +32,13 @@ class Result(NamedTuple):
 
 
 class Program(Statements):
-    """One run of a program, which fills `results`, keyed by each output's number from 0.
+    """A run of a program, which fills `results`."""
 
-    A run that is given `wanted` computes only those outputs, allows each expression `allowance`
-    steps, and goes on without the variables and outputs that it cannot compute.
-    """
-
-    def __init__(
-        self, machine: Machine, wanted: Collection[int] | None = None, allowance: int = 0
-    ) -> None:
+    def __init__(self, machine: Machine) -> None:
         super().__init__(machine, Uses())
         del self.readers["result"]
         self.readers |= {"output": self._output, "set": self._set, "function": self._function}
-        self.results: dict[int, Result] = {}
-        self._wanted, self._allowance, self._outputs = wanted, allowance, 0
+        self.results: list[Result] = []
         self._suspects: set[str] = set()
         self._all_suspect = False
 
@@ -58,18 +51,13 @@ class Program(Statements):
 
     def _traced(self, node: Any, depth: int) -> Callable[[Variables], tuple[Value, bool]]:
         """An expression that gives its value, and whether that is suspect."""
-        machine, work, reader = self.machine, self.machine.work, Expressions(self.machine, Uses())
+        machine, reader = self.machine, Expressions(self.machine, Uses())
         expression = reader.read(node, depth)
         self.expressions.steps += reader.steps + 5
 
         def traced(variables: Variables) -> tuple[Value, bool]:
             cuts = machine.cuts
-            reserve = 0 if self._wanted is None else max(work.left - self._allowance, 0)
-            work.left -= reserve
-            try:
-                value = evaluated(machine, expression, variables)
-            finally:
-                work.left += reserve
+            value = evaluated(machine, expression, variables)
             if machine.cuts > cuts or self._all_suspect or not self._suspects:
                 return value, machine.cuts > cuts or self._all_suspect
             return value, not self._suspects.isdisjoint(names_read(machine, reader.uses))
@@ -89,14 +77,8 @@ class Program(Statements):
         name, traced = node.children[0].value, self._traced(node.children[1], depth)
 
         def assign(variables: Variables) -> None:
-            try:
-                variables[name], suspect = traced(variables)
-            except ExactDiceError:
-                if self._wanted is None:
-                    raise
-                variables.pop(name, None)
-            else:
-                (self._suspects.add if suspect else self._suspects.discard)(name)
+            variables[name], suspect = traced(variables)
+            (self._suspects.add if suspect else self._suspects.discard)(name)
 
         return assign
 
@@ -105,26 +87,22 @@ class Program(Statements):
         template = node.children[3].value[1:-1] if len(node.children) > 2 else None
 
         def result(variables: Variables) -> Result:
-            if self._outputs > MOST_OUTPUTS:
+            number = len(self.results) + 1
+            if number > MOST_OUTPUTS:
                 cause = f"the program has more than {MOST_OUTPUTS:,} outputs, which is the limit"
                 raise LimitError(cause, remedy="loop over fewer numbers")
             value, suspect = traced(variables)
             if isinstance(value, SEQUENCES):
                 value = work.once(_dice.with_faces, listed(work, value))
             dice = _dice.as_dice(work, value)
-            name = (
-                f"output {self._outputs}" if template is None else self._name(template, variables)
-            )
+            name = f"output {number}" if template is None else self._name(template, variables)
             return Result(name, None if dice.die is None else _dice.total(work, dice), suspect)
 
         def output(variables: Variables) -> None:
-            number, self._outputs = self._outputs, self._outputs + 1
             try:
-                if self._wanted is None or number in self._wanted:
-                    self.results[number] = result(variables)
+                self.results.append(result(variables))
             except ExactDiceError as error:
-                if self._wanted is None:
-                    raise self.machine.source.pointing(error, place_of(node)) from None
+                raise self.machine.source.pointing(error, place_of(node)) from None
 
         return output
 

@@ -89,7 +89,7 @@ class Statements:
         return Assignment(name, value)
 
     def _result(self, node: Any, depth: int) -> Statement:
-        return self.expressions.read(node.children[-1], depth, is_result=True)
+        return self.expressions.read(node.children[-1], depth)
 
     def _branch(self, node: Any, depth: int) -> Statement:
         uses, source, work = self.uses, self.machine.source, self.machine.work
