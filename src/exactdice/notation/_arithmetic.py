@@ -11,11 +11,25 @@ from functools import reduce
 from typing import Any
 
 from exactdice.arithmetic import power_bits
-from exactdice.dice import Die, Distribution, P, apply, by_cases, highest, lowest
+from exactdice.dice import (
+    Die,
+    Distribution,
+    Fractional,
+    P,
+    Quotient,
+    apply,
+    cleared,
+    highest,
+    lowest,
+    multiplied,
+    over,
+    product_bottom,
+    remainder,
+    top_and_bottom,
+)
 from exactdice.errors import InputError
 from exactdice.limits import require_memory, require_states, table_bytes
 from exactdice.notation._modifiers import COMPARISONS
-from exactdice.notation._quotients import Quotient, Value, cleared, over, parts
 from exactdice.notation._text import CHANGES
 
 MOST_DIGITS = 100_000
@@ -39,24 +53,29 @@ _CUT = f"give them an upper end, as in min(d6!, 30){CHANGES}"
 _FROM_ZERO = f"from 0, as in max(1, d6 - 1){CHANGES}"
 
 
-def constant(value: Value) -> int | Fraction | None:
+def constant(value: Fractional) -> int | Fraction | None:
     """The only outcome of a distribution, or None if it has several."""
     return value.quantile(1) if isinstance(value, Die) and len(value.outcomes()) == 1 else None
 
 
-def finite(value: Value, what: str) -> Die:
+def finite(value: Fractional, what: str) -> Die:
     """A distribution that must be a `Die`. `what` names it in the error."""
     if not isinstance(value, Die):
         raise InputError(f"{what} cannot be exploding dice", remedy=_CUT)
     return value
 
 
-def negated(value: Value) -> Value:
-    """Minus a value."""
-    return Quotient(-value.top, value.bottom) if isinstance(value, Quotient) else -value
+def whole(value: Fractional) -> Distribution:
+    """A value that must be a distribution."""
+    if isinstance(value, Quotient):
+        raise InputError(
+            "a total of exploding dice is in whole numbers, and this one has fractions",
+            remedy=f"ask for a chance, a mean or a quantile of it, or use floor(...){CHANGES}",
+        )
+    return value
 
 
-def total(values: Sequence[Value]) -> Value:
+def total(values: Sequence[Fractional]) -> Fractional:
     """The sum of values, added in pairs so that few of the sums are long."""
     terms, bottom = cleared(values)
     while len(terms) > 1:
@@ -70,7 +89,7 @@ def _add(a: Distribution, b: Distribution) -> Distribution:
     return a + b
 
 
-def combined(symbol: str, a: Value, b: Value, dialect: str | None) -> Value:
+def combined(symbol: str, a: Fractional, b: Fractional, dialect: str | None) -> Fractional:
     """`a * b`, `a / b`, `a % b` or `a ** b`."""
     if not (isinstance(a, Die) and isinstance(b, Die)):
         swap = symbol == "*" and isinstance(a, Die)
@@ -100,7 +119,9 @@ def _require_remainder(symbol: str, negative: bool, dialect: str | None) -> None
         )
 
 
-def _with_exploding(symbol: str, exploding: Value, other: Value, dialect: str | None) -> Value:
+def _with_exploding(
+    symbol: str, exploding: Fractional, other: Fractional, dialect: str | None
+) -> Fractional:
     """`*`, `/` or `%`, with exploding dice on the left."""
     if symbol == "**" or not isinstance(other, Die):
         raise InputError(
@@ -113,20 +134,12 @@ def _with_exploding(symbol: str, exploding: Value, other: Value, dialect: str | 
         raise InputError(f"exploding dice may be multiplied or divided by {most}", remedy=_CUT)
     _require_divisor(symbol, numbers)
     if symbol == "%":
-        (top, moduli), bottom = cleared([exploding, other])
-        _require_remainder(symbol, numbers[0] < 0 or bool(top.cdf(-1)), dialect)
-        return over(by_cases(Die(moduli), lambda m: _remainder(top, abs(m))), bottom)
+        is_negative = numbers[0] < 0 or bool(top_and_bottom(exploding)[0].cdf(-1))
+        _require_remainder(symbol, is_negative, dialect)
+        return remainder(exploding, other)
     factors = other if symbol == "*" else other.map(lambda number: 1 / Fraction(number))
-    scale = math.lcm(*(factor.denominator for factor in factors.outcomes()))
-    top, bottom = parts(exploding)
-    _require_digits(_bits(*numbers) + _bits(scale * bottom))
-    product = by_cases(factors * scale, lambda number: top * number if number else Die([0]))
-    return over(product, scale * bottom)
-
-
-def _remainder(value: Distribution, modulus: int) -> Distribution:
-    """The remainder with the sign of the dividend, as in JavaScript."""
-    return value.map(lambda n: n % modulus if n >= 0 else -(-n % modulus))
+    _require_digits(_bits(*numbers) + _bits(product_bottom(exploding, factors)))
+    return multiplied(exploding, factors)
 
 
 def _power_bits(bases: Sequence[Any], exponents: Sequence[Any]) -> int:
@@ -148,24 +161,24 @@ def _require_digits(bits: int) -> None:
         raise InputError(f"{cause}, which is the limit", remedy="use smaller numbers")
 
 
-def rounded(name: str, value: Value) -> Value:
+def rounded(name: str, value: Fractional) -> Fractional:
     """`floor`, `ceil`, `round` or `abs` of a value."""
     if isinstance(value, Die):
         return value.map(ROUNDINGS[name])
-    top, bottom = parts(value)
     if name == "abs":
-        return over(abs(top), bottom)
-    added = {"floor": 0, "ceil": bottom - 1, "round": bottom // 2}[name]
-    return top if bottom == 1 else (top + added) // bottom
+        return abs(value)
+    if not isinstance(value, Quotient):
+        return value
+    return {"floor": value.floor, "ceil": value.ceil, "round": value.round}[name]()
 
 
-def max_or_min(name: str, values: Sequence[Value]) -> Value:
+def max_or_min(name: str, values: Sequence[Fractional]) -> Fractional:
     """`max` or `min` of values."""
     tops, bottom = cleared(values)
     return over(highest(*tops) if name == "max" else lowest(*tops), bottom)
 
 
-def compared(symbols: Sequence[str], values: Sequence[Value]) -> Die:
+def compared(symbols: Sequence[str], values: Sequence[Fractional]) -> Die:
     """The die of 1 for true and 0 for false, for `a < b`, or `a < b < c` with one roll of `b`."""
     ends = [constant(value) for value in values[::2]]
     if symbols[1:] and ({symbol[0] for symbol in symbols} not in ({"<"}, {">"}) or None in ends):

@@ -5,14 +5,13 @@ from typing import Any, Generic, NamedTuple, TypeVar
 
 from exactdice._lark import Tree
 from exactdice.arithmetic import brief, text_int, to_rational
-from exactdice.dice import Die, Distribution, by_cases, d
+from exactdice.dice import Die, Distribution, Fractional, by_cases, d
 from exactdice.errors import InputError, NotationError
 from exactdice.limits import require_states
 from exactdice.notation import _arithmetic
-from exactdice.notation._arithmetic import ROUNDINGS, constant, finite, negated
+from exactdice.notation._arithmetic import ROUNDINGS, constant, finite, whole
 from exactdice.notation._grammar import syntax_tree
 from exactdice.notation._plans import Plan, notes, read_plan
-from exactdice.notation._quotients import Value, whole
 from exactdice.notation._readings import check_readings, ungrouped
 from exactdice.notation._rolls import roll
 from exactdice.notation._spellings import PLAIN_COMPARISONS, Reading, Unclear
@@ -39,7 +38,7 @@ class Answer(NamedTuple, Generic[_Value]):
     text: str
     value: _Value
     question: str | None
-    subject: Value
+    subject: Fractional
     notes: tuple[str, ...]
 
 
@@ -87,13 +86,13 @@ def node_value(text: Text, rule: str, parts: list[Any], plan: Plan | None) -> An
             number = to_rational(parts[0].rstrip("%").strip(), "a number", text=True)
             return Die([Fraction(number, 100) if parts[0].endswith("%") else number])
         case "negation":
-            return negated(parts[-1]) if parts[:-1].count("-") % 2 else parts[-1]
+            return -parts[-1] if parts[:-1].count("-") % 2 else parts[-1]
         case "arithmetic":
             terms = parts[:1]
             for symbol, value in zip(parts[1::2], parts[2::2], strict=True):
                 with text.at(symbol.start_pos):
                     if symbol in ("+", "-"):
-                        terms.append(negated(value) if symbol == "-" else value)
+                        terms.append(-value if symbol == "-" else value)
                     else:
                         terms = [_arithmetic.combined(str(symbol), terms[0], value, text.dialect)]
             return _arithmetic.total(terms)
@@ -164,7 +163,9 @@ def _sides(first: Distribution | str, *faces: Any) -> tuple[Die, bool]:
     return sides, False
 
 
-def _roll(text: Text, plan: Plan, counts: Value | None, sides: Die, listed: bool) -> Distribution:
+def _roll(
+    text: Text, plan: Plan, counts: Fractional | None, sides: Die, listed: bool
+) -> Distribution:
     """The result of a roll. Roll20 rounds the count, and sides are rolled once for all the dice."""
     counts = Die([1]) if counts is None else counts
     count = whole(_arithmetic.rounded("round", counts) if text.dialect == "roll20" else counts)
@@ -209,7 +210,7 @@ def _check_call(text: Text, node: Any) -> None:
         raise text.error(name.start_pos, cause, remedy)
 
 
-def _called(name: str, arguments: list[Value]) -> Value:
+def _called(name: str, arguments: list[Fractional]) -> Fractional:
     first, *rest = arguments
     if name in ("max", "min"):
         return _arithmetic.max_or_min(name, arguments)

@@ -10,10 +10,13 @@ from exactdice.dice import (
     Distribution,
     Scores,
     Selection,
+    before_compounding,
+    before_explosion,
+    before_penetration,
+    before_reroll,
     by_cases,
-    explode,
+    compounding,
     exploding_pool_score,
-    given_none,
     pool_score,
     scores_of,
     selected,
@@ -102,9 +105,10 @@ def _kept(text: Text, plan: Plan, die: Die, count: int) -> Distribution:
     first = finite(_score(text, die, [m for m in plan.before if m is not explosion]), "a die")
     if explosion and explosion.kind == "!!":
         with text.at(explosion.place):
+            total = compounding(die, _compounded(die, explosion))
             if not plan.scoring:
-                return _kept_compounding(_compounding(die, explosion), count, selections)
-            first = die = _compounding(die, explosion).capped(_cap(plan.scoring))
+                return _kept_compounding(total, count, selections)
+            first = die = total.capped(_cap(plan.scoring))
         explosion = None
     scores = _scores(text, die, plan.after, plan.scoring)
     if explosion is None:
@@ -149,15 +153,17 @@ def _scores(
         if not (faces := modifier.faces(die)):
             continue
         with text.at(modifier.place):
+            times = 1 if modifier.kind in ("ro", "xo") else None
             if modifier.kind in REROLLS:
-                scores = scores.replaced(faces, scores.reroll(faces, once=modifier.kind == "ro"))
+                scores = before_reroll(scores, faces, times)
             elif modifier.kind == "!!" and scoring:
-                rest = _compounding(die, modifier).capped(_cap(scoring))
-                for face in faces:
-                    scores = scores.replaced([face], (rest + face).map(score))
+                scores = before_compounding(
+                    scores, _compounded(die, modifier), score, _cap(scoring)
+                )
+            elif modifier.kind == "!p":
+                scores = before_penetration(scores, faces)
             else:
-                added = scores_of(die, lambda face: face - 1) if modifier.kind == "!p" else scores
-                scores = scores.plus(faces, added.added_dice(faces, once=modifier.kind == "xo"))
+                scores = before_explosion(scores, faces, times)
     return scores
 
 
@@ -177,12 +183,12 @@ def face_score(text: Text, scoring: Sequence[Modifier], face: Any) -> Any:
     return value
 
 
-def _compounding(die: Die, modifier: Modifier) -> Distribution:
-    """The die that adds up its explosions, as `!!` does."""
-    given_none(die, faces := modifier.faces(die))
-    if min(faces) < 1:
+def _compounded(die: Die, modifier: Modifier) -> set[Any]:
+    """The faces on which `!!` acts."""
+    faces = modifier.faces(die)
+    if min(faces) < 1 and len(faces) < len(die.outcomes()):
         raise InputError("!! acts only on faces of 1 or more", remedy="choose others")
-    return explode(die, on=faces)
+    return faces
 
 
 def _cap(scoring: Sequence[Modifier]) -> int:

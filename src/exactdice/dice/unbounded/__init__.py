@@ -4,6 +4,16 @@ from exactdice.dice.unbounded._deferred import Deferred
 from exactdice.dice.unbounded._explode import explode
 from exactdice.dice.unbounded._highest_lowest import highest, lowest
 from exactdice.dice.unbounded._kept_explosions import kept_sum
+from exactdice.dice.unbounded._quotients import (
+    Fractional,
+    Quotient,
+    cleared,
+    multiplied,
+    over,
+    product_bottom,
+    remainder,
+    top_and_bottom,
+)
 from exactdice.dice.unbounded._scores import (
     Scores,
     by_cases,

@@ -31,8 +31,8 @@ class Scores(NamedTuple):
 
     >>> from exactdice import d
     >>> hits = scores_of(d(6), lambda face: int(face >= 5))
-    >>> hits.plus({6}, hits.added_dice({6}, once=False)).of(d(6)).mean()
-    Fraction(2, 5)
+    >>> hits.plus({6}, hits.of(d(6))).of(d(6)).mean()  # A six explodes once.
+    Fraction(7, 18)
     """
 
     die: Die
@@ -80,17 +80,6 @@ class Scores(NamedTuple):
             fixed, index = parts[face]
             parts[face] = fixed, moved.setdefault(index, len(self.extras) + len(moved))
         return Scores(self.die, parts, (*self.extras, *(self.extras[i] + score for i in moved)))
-
-    def reroll(self, faces: Collection[Any], *, once: bool) -> Distribution:
-        """The score of a die that is thrown again, once or until it shows none of `faces`."""
-        return self.of(self.die if once else given_none(self.die, faces, "is rerolled"))
-
-    def added_dice(self, faces: Collection[Any], *, once: bool) -> Distribution:
-        """The score of the dice that one explosion adds: S if they cannot explode, else R + L."""
-        if once:
-            return self.of(self.die)
-        last = self.of(given_none(self.die, faces))
-        return self.run(faces) + last
 
     def run(self, faces: Collection[Any]) -> Distribution:
         """R, whose generating function is (1 - p) / (1 - p E(z)).

@@ -5,13 +5,12 @@ from fractions import Fraction
 from typing import Any, NamedTuple
 
 from exactdice._lark import Tree
-from exactdice.dice import Die
+from exactdice.dice import Die, Quotient
 from exactdice.errors import InputError
 from exactdice.notation._arithmetic import constant
 from exactdice.notation._expressions import QUESTIONS, checked_tree, children_first, node_value
 from exactdice.notation._modifiers import REROLLS
 from exactdice.notation._plans import Plan
-from exactdice.notation._quotients import Quotient
 from exactdice.notation._readings import ungrouped
 from exactdice.notation._rolls import aimed_at, face_score
 from exactdice.notation._spellings import PLAIN_COMPARISONS

@@ -9,7 +9,7 @@ from collections.abc import Callable, Sequence
 from functools import cache, reduce
 from typing import Any, TypeAlias, cast
 
-from exactdice.dice.finite import SET_TIMES, Die, Distribution, die_of
+from exactdice.dice.finite import Die, Distribution, die_of
 from exactdice.dice.pools import methods
 from exactdice.dice.pools._parts import Kept, Part, Rolls, has_cards, unflattened
 from exactdice.dice.pools.methods import pool_sum
@@ -22,10 +22,10 @@ from exactdice.dice.pools.modifiers._modifiers import (
     all_parts,
 )
 from exactdice.dice.pools.modifiers._pool_cases import cases_of, only_kind
-from exactdice.dice.pools.modifiers._throws import Case, among, thrown_again
+from exactdice.dice.pools.modifiers._score_steps import before_explosion, before_reroll
+from exactdice.dice.pools.modifiers._throws import Case
 from exactdice.dice.shared import certain, has_vectors, require_arithmetic
-from exactdice.dice.unbounded import Scores, explode, one_of, scores_of
-from exactdice.errors import InputError
+from exactdice.dice.unbounded import Scores, one_of, scores_of
 
 Scoring: TypeAlias = Callable[[tuple[Part, ...]], Distribution]
 """The total score of some parts."""
@@ -115,25 +115,6 @@ def _scores(
     for modifier in reversed(modifiers):
         if not (faces := dict(modifier.faces).get(kind)):
             continue
-        if isinstance(modifier, Reroll):
-            scores = scores.replaced(faces, scores.of(thrown_again(kind, modifier)))
-            continue
-        scores = scores.plus(faces, _added_dice(scores, faces, modifier.times))
+        before = before_reroll if isinstance(modifier, Reroll) else before_explosion
+        scores = before(scores, faces, modifier.times)
     return scores
-
-
-def _added_dice(scores: Scores, faces: frozenset[Any], times: int | None) -> Distribution:
-    """The score of the dice that one explosion adds: those that explode in turn, and a last one."""
-    if times is None and has_vectors(score for score, _ in scores.parts.values()):
-        raise InputError(
-            "vectors do not add up without limit",
-            remedy=f"count some faces, follow one part with explode(die, score=...), {SET_TIMES}",
-        )
-    if times is None or times == 1:
-        return scores.added_dice(faces, once=times == 1)
-    kind, more = scores.die, times - 1
-    counts = explode(kind.map(lambda face: int(face in faces)), on=1, times=more - 1)
-    going, cut = scores.of(among(kind, faces)[0]), counts.prob(more)
-    stopping = scores.of(among(kind, set(kind.outcomes()) - faces)[0])
-    early = among(counts, range(more))[0] @ going + stopping
-    return one_of([(more @ going + scores.of(kind), cut), (early, 1 - cut)])
