@@ -85,6 +85,7 @@ from exactdice.dice.unbounded import (
     scores_of,
     top_and_bottom,
     unbounded_of,
+    where_defined,
 )
 
 __all__ = [

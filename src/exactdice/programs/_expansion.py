@@ -6,12 +6,11 @@ of the other outcomes, given that one of them happens.
 
 import math
 from collections.abc import Callable, Hashable, Mapping, Sequence
-from typing import Any
+from typing import Any, cast
 
-from exactdice.arithmetic import multisets
-from exactdice.dice import Die, Distribution, Pool, Roll, apply, die_of, mapped_purely, weights_of
+from exactdice.dice import Die, Distribution, Pool, Roll, mapped_purely, metered, where_defined
 from exactdice.programs import _dice
-from exactdice.programs._endless import endless, exactly, where_defined
+from exactdice.programs._endless import endless, exactly
 from exactdice.programs._machine import Machine, Statement, Variables
 from exactdice.programs._values import (
     EMPTY,
@@ -116,23 +115,14 @@ class Expansion:
 
     def _resolved(self, labels: Die) -> Dice:
         """The die that the labels stand for."""
-        work, found = self._work, weights_of(labels).of
-        if None in found:
-            if len(found) == 1:
-                return EMPTY
-            labels = labels.given(lambda label: label is not None)
-        if self._results:
-            dice = [_dice.total(work, result) for result in self._results]
-            sizes = [_dice.size_of(die) for die in dice]
-            bits = max(size.bits for size in sizes) + _dice.size_of(_outcomeless(labels)).bits
-            work.spend(sum(size._replace(bits=bits).steps() for size in sizes))
-            with exactly(*dice):
-                die = labels.map(lambda x: dice[x[0]] if isinstance(x, tuple) else x)
-        mixture = _dice.one_die(work, die if self._results else labels)
-        if not isinstance(mixture.die, Die) or _dice.is_long(mixture.die):
-            return mixture
+        work = self._work
+        dice = [_dice.total(work, result) for result in self._results]
+        with exactly(*dice):
+            mixture = metered.mixed(work, labels, dice)
+        if not isinstance(mixture, Die) or metered.is_long(mixture):
+            return EMPTY if mixture is None else Dice(mixture)
         # Equal mixtures become one object, so that what is known of one is known of the other.
-        return work.once(_same, mixture.die)
+        return work.once(_same, mixture)
 
     def _listed(
         self,
@@ -144,10 +134,6 @@ class Expansion:
         """The die of labels over the outcomes of some parameters. The first varies fastest."""
         work, names, variables = self._work, names[::-1], self._variables
         dice = [self._outcomes(name) for name in names]
-        weights = [weights_of(die) for die in dice]
-        lengths = [w.ring.bits(w.total) for w in weights]
-        steps += sum(lengths) // 200 + self._work.product_steps(lengths)
-        self._work.spend(steps * math.prod(len(w.of) for w in weights))
         places = list(enumerate(names))
 
         def run(*outcomes: Value) -> Any:
@@ -158,7 +144,7 @@ class Expansion:
                 work.require(0)
             return result if type(result) is int else None if result is EMPTY else label(result)
 
-        return apply(run, *dice)
+        return metered.listed(work, run, dice, steps)
 
     def _outcomes(self, name: str) -> Die:
         if self._kinds[name] == "n":
@@ -170,8 +156,7 @@ class Expansion:
         work, variables, groups = self._work, self._variables, [self._dice[n] for n in names]
         dice = [(group.die, group.count) for group in groups if isinstance(group.die, Die)]
         pools = [Pool(die, count) for die, count in dice]
-        sizes = [(_dice.size_of(die), count) for die, count in dice]
-        bits = sum(size.bits * count for size, count in sizes)
+        steps, run_steps = metered.sweep_steps(dice)
         shapes = [(frozenset(die.outcomes()), count) for die, count in dice]
         others = [name for name in self._dice if name not in names]
         listable = self if rolls * self._steps < work.left else None
@@ -184,15 +169,14 @@ class Expansion:
                 runs += 1
                 if listable and runs > (rolls + _FEW_ROLLS) // _LAZY_SHARE:
                     raise ReadsEveryDie(self)
-                work.spend(_LAZY_RUN_STEPS + self._steps + bits // 20)
+                work.spend(_LAZY_RUN_STEPS + self._steps + run_steps)
                 variables.update(given)
                 for name, roll, shape in zip(names, read, shapes, strict=True):
                     variables[name] = Rolled(roll, *shape, self._descending, listable)
                 return self._label(self._body(variables))
 
-            return die_of(weights_of(mapped_purely(run, *pools)))
+            return cast(Die, mapped_purely(run, *pools))
 
-        steps = 10 * sum(size.outcomes * count for size, count in sizes)
         return self._listed(others, mapped, lambda labels: labels, steps)
 
     def _of_unbounded(self, in_order: bool) -> Dice:
@@ -221,36 +205,24 @@ class Expansion:
             return None if result.die is None else _dice.total(work, result)
 
         die = where_defined(run, dice)
-        return EMPTY if die is None else _dice.one_die(work, die)
+        return EMPTY if die is None else Dice(metered.reduced(work, die))
 
 
 def _same(work: Work, die: Die) -> Dice:
     return Dice(die)
 
 
-def _outcomeless(labels: Die) -> Die:
-    weights = weights_of(labels)
-    return die_of(weights._replace(of={0: weights.total}))
-
-
 def _roll_count(dice: Dice) -> int:
-    assert dice.die is not None
-    return multisets(len(weights_of(dice.die).of), dice.count)
+    assert isinstance(dice.die, Die)
+    return metered.roll_count(dice.die, dice.count)
 
 
 def _sums(work: Work, dice: Dice) -> Die:
     """The sum of the dice, with its outcomes held in ascending order."""
-    weights = weights_of(_dice.total(work, dice))
-    work.spend(4 * len(weights.of))
-    return die_of(weights._replace(of=dict(sorted(weights.of.items()))))
+    return metered.in_order(work, _dice.total(work, dice))
 
 
 def _rolls(work: Work, dice: Dice, descending: bool) -> Die:
-    """The sequences that the dice can roll, held in AnyDice's order. One die always counts up."""
-    assert dice.die is not None
-    bits = _dice.size_of(dice.die).bits * dice.count
-    work.spend(_roll_count(dice) * (10 + dice.count // 2 + bits // 200))
-    weights = weights_of(Pool(dice.die, dice.count).rolls())
-    rolls = [(roll[::-1] if descending else roll, weight) for roll, weight in weights.of.items()]
-    rolls.sort(reverse=descending and dice.count > 1)
-    return die_of(weights._replace(of=dict(rolls)))
+    """The sequences that the dice can roll, held in AnyDice's order."""
+    assert isinstance(dice.die, Die)
+    return metered.listed_rolls(work, dice.die, dice.count, descending)

@@ -8,7 +8,8 @@ from typing import Any, cast
 
 from exactdice._lark import Token
 from exactdice.arithmetic import brief, text_int
-from exactdice.dice import weights_of
+from exactdice.dice import Die
+from exactdice.dice.metered import long_steps
 from exactdice.errors import ExactDiceError, NotationError
 from exactdice.programs import _dice
 from exactdice.programs._calls import call
@@ -20,7 +21,7 @@ from exactdice.programs._machine import Expression, Machine, Variables
 from exactdice.programs._operators import unary
 from exactdice.programs._scope import Uses
 from exactdice.programs._values import SEQUENCES, Dice, Rolled, Value, kind_of, listed
-from exactdice.programs._work import MOST_DIGITS, SHORT, Work, long_steps, too_long
+from exactdice.programs._work import MOST_DIGITS, SHORT, Work, too_long
 
 PASS_THE_DIE = "to act on each outcome, pass the die to a function that takes a number, as in N:n"
 
@@ -267,4 +268,4 @@ def _spliced(work: Work, value: Value) -> tuple[int, ...]:
 def _outcomes(work: Work, dice: Dice) -> tuple[int, ...]:
     die = _dice.total(work, dice)
     with exactly(die):
-        return tuple(sorted(weights_of(die).of))
+        return tuple((die if isinstance(die, Die) else Die(die)).outcomes())

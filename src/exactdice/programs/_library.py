@@ -5,7 +5,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-from exactdice.dice import Die, highest, lowest
+from exactdice.dice import Die, metered
 from exactdice.programs import _dice
 from exactdice.programs._endless import exactly
 from exactdice.programs._expansion import Expansion, coerced
@@ -121,9 +121,8 @@ def _extreme_roll(work: Work, pick: Callable[..., Any], a: Dice, b: Dice) -> Dic
     if a.die is None or b.die is None:
         return EMPTY
     dice = _dice.total(work, a), _dice.total(work, b)
-    _dice.spend_on_order(work, *dice)
     with exactly(*dice):
-        return _dice.one_die(work, (highest if pick is max else lowest)(*dice))
+        return Dice(metered.extreme(work, pick is max, *dice))
 
 
 def _maximum(work: Work, dice: Dice) -> int:

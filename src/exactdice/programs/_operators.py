@@ -5,8 +5,8 @@ from collections.abc import Callable, Sequence
 from itertools import repeat
 from typing import Any
 
-from exactdice.arithmetic import int_text, power_bits
-from exactdice.dice import Die, Distribution
+from exactdice.arithmetic import int_text
+from exactdice.dice import Die, Distribution, metered
 from exactdice.errors import NotationError
 from exactdice.programs import _dice
 from exactdice.programs._endless import endless, exactly
@@ -21,7 +21,7 @@ from exactdice.programs._values import (
     listed,
     summed,
 )
-from exactdice.programs._work import MOST_BITS, SMALL, Work, long_steps, too_long
+from exactdice.programs._work import MOST_BITS, SMALL, Work, too_long
 
 
 def _quotient(a: int, b: int) -> int:
@@ -62,6 +62,7 @@ TESTS: dict[str, Callable[[Any, Any], Any]] = {
     ">": operator.gt,
     ">=": operator.ge,
 }
+_TESTS_OF_ROLLS = TESTS | {"=": lambda a, b: a.eq(b), "!=": lambda a, b: a.ne(b)}
 _MIRRORED = {"<": ">", "<=": ">=", ">": "<", ">=": "<="}
 ON_NUMBERS: dict[str, Callable[[int, int], int]] = {
     "+": operator.add,
@@ -97,7 +98,7 @@ def binary(work: Work, sign: str, descending: bool, a: Value, b: Value) -> Value
             return _on_outcome_and_dice(work, sign, left, right)
         return work.once(_on_dice, sign, left, right)
     if sign == "/" and type(left) is int:
-        work.spend(2 * long_steps(left.bit_length()))
+        work.spend(2 * metered.long_steps(left.bit_length()))
     return work.number(ON_NUMBERS[sign](left, right))
 
 
@@ -181,7 +182,7 @@ def _on_dice(work: Work, sign: str, a: int | Dice, b: int | Dice) -> int | Dice:
             zero = _dice.total(work, _dice.ZERO)
             left, right = (_dice.total(work, _truth(work, "!=", x, zero)) for x in (left, right))
         if sign == "^":
-            bits = _power_bits(left, right)
+            bits = min(metered.power_outcome_bits(left, right), MOST_BITS)
             return _dice.combined(work, _power_of_outcomes, left, right, bits=bits)
         return _dice.combined(work, ON_NUMBERS[sign], left, right)
 
@@ -202,7 +203,7 @@ def _on_outcome_and_dice(work: Work, sign: str, a: int | Dice, b: int | Dice) ->
     if sign in TESTS:
         gap = _dice.total(work, _dice.as_dice(work, work.once(_on_dice, "-", left, right)))
         if isinstance(gap, Die):
-            work.spend(20 * _dice.size_of(gap).outcomes)
+            work.spend(20 * metered.outcome_count(gap))
             return _dice.combined(work, lambda x: ON_NUMBERS[sign](x, n - m), gap)
     raise endless(f"{sign} has no exact form on these dice and an outcome of an endless die")
 
@@ -215,16 +216,7 @@ def _number_and_dice(value: int | Dice) -> tuple[int, Dice]:
 
 def _truth(work: Work, sign: str, a: Distribution, b: Distribution) -> Dice:
     """The die of 0 and 1 for a comparison of two rolls."""
-    _dice.spend_on_order(work, a, b)
-    event = a.eq(b) if sign == "=" else a.ne(b) if sign == "!=" else TESTS[sign](a, b)
-    return _dice.one_die(work, event.map(int))
-
-
-def _power_bits(bases: Distribution, exponents: Distribution) -> int:
-    if not (isinstance(bases, Die) and isinstance(exponents, Die)):
-        return 0
-    base = max(map(abs, bases.outcomes()))
-    return min(power_bits(base, max(exponents.outcomes()[-1], 0)), MOST_BITS)
+    return Dice(metered.compared(work, _TESTS_OF_ROLLS[sign], a, b))
 
 
 def _rolled(work: Work, count: Value, faces: Value) -> Dice:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NoReturn, TypeAlias
 
 from exactdice.arithmetic import int_text
-from exactdice.dice import Die, Distribution, Roll, weights_of
+from exactdice.dice import Die, Distribution, Roll, d, metered
 from exactdice.programs._endless import endless
 from exactdice.programs._work import Work
 
@@ -85,8 +85,7 @@ class Rolled:
     def total(self, work: Work, start: int = 0, stop: int | None = None) -> int:
         """The sum of all the dice, or of a slice of them from the lowest up."""
         size = self._size if stop is None else stop - start
-        # With other readings, each step of the engine's sweep holds every partial sum.
-        work.require((len(self.faces) * size) ** 2 * self._size // 100)
+        metered.require_partial_sums(work, len(self.faces), self._size, size)
         total: int = (self._roll if stop is None else self._roll[start:stop]).sum()
         return total
 
@@ -146,8 +145,8 @@ def shown(work: Work, value: Value) -> str:
         return int_text(value)
     faces = "{}" if value.die is None else "{?}"
     if isinstance(value.die, Die):
-        outcomes, weights = value.die.outcomes(), weights_of(value.die)
+        outcomes = value.die.outcomes()
         work.spend(len(outcomes))
-        if (outcomes[0], outcomes[-1]) == (1, len(outcomes)) and weights.total == len(outcomes):
+        if (outcomes[0], outcomes[-1]) == (1, len(outcomes)) and value.die == d(len(outcomes)):
             faces = str(len(outcomes))
     return f"{int_text(value.count) if value.count > 1 else ''}d{faces}"

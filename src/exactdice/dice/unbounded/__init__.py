@@ -1,5 +1,6 @@
 """`Unbounded`, the laws behind it, and the functions that may give one."""
 
+from exactdice.dice.unbounded._applying import applied, where_defined
 from exactdice.dice.unbounded._deferred import Deferred
 from exactdice.dice.unbounded._explode import explode
 from exactdice.dice.unbounded._highest_lowest import highest, lowest

@@ -24,6 +24,8 @@ def before_reroll(scores: Scores, faces: Collection[Any], times: int | None) -> 
     die = scores.die
     if times is None:
         last = given_none(die, faces, "is rerolled")
+    elif times == 1:
+        last = die
     else:
         last = thrown_again(die, Reroll(((die, frozenset(faces)),), times, None))
     return scores.replaced(faces, scores.of(last))
