@@ -1,12 +1,13 @@
 """No row vanishes, and no right cell is called wrong, however a table was pasted."""
 
+import random
 from fractions import Fraction as F
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from exactdice import Die, InputError, P, check_table, d, explode, table
+from exactdice import Die, InputError, P, check_table, d, exact, explode, table
 
 TWO = d(6, count=2)
 STYLES = ["text", "markdown", "latex", "html", "csv", "json"]
@@ -307,3 +308,23 @@ def test_one_typographic_sign_does_not_change_the_encoding(tmp_path, encoding, h
     path = tmp_path / "table.csv"
     path.write_text(f"{header}\n0,16.7\n{row}\n", encoding=encoding)
     assert check_table(path, {"Exactly": (d(6) - d(6)).prob}, percent=True).ok
+
+
+def tails_and_a_d2():
+    tails = 0
+    while random.random() < 0.5:
+        tails += 1
+    return tails, random.randint(1, 2)
+
+
+@pytest.mark.parametrize("style", STYLES)
+def test_the_table_of_a_joint_is_read_back(style):
+    pair = exact(tails_and_a_d2)
+    report = check_table(table(pair, style=style), {"probability": pair.prob})
+    assert report.ok and len(report.cells) == 15
+
+
+def test_any_other_means_the_tuples_that_are_not_listed():
+    text, prob = "Pair;Exactly\n(0, 1);1/4\nany other;", exact(tails_and_a_d2).prob
+    assert checked(text + "3/4", function=prob).ok
+    assert checked(text + "1/128", function=prob).wrong

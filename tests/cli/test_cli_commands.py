@@ -78,6 +78,12 @@ def test_arguments_may_be_negative_and_options_may_come_between(run):
         (["P(d6 = 6)", "16.8%", "--trials", "1e7"], 1),
         (["mean(3d6)", "10.42", "--trials", "2000"], 0),
         (["mean(3d6)", "10.2", "--trials", "2000"], 1),
+        # One hit in five trials happens 1 time in 21, and two hits 1 time in 1,020.
+        (["mean((d100 = 1) * 1000)", "200", "--trials", "5"], 0),
+        (["mean((d100 = 1) * 1000)", "400", "--trials", "5"], 1),
+        (["mean((d100 = 1) * -1000)", "-200", "--trials", "5"], 0),
+        (["mean(d6! / 2)", "0.25", "--trials", "2"], 1),
+        (["mean(d6! / 2)", "7.5", "--trials", "1"], 0),
         (["mean(d6)", "3,500", "--decimal", ","], 0),
         (["mean(4d6r1k3)", "13.43", "--dialect", "roll20"], 0),
         (["mean(4d6r1k3)", "13.43", "--dialect", "foundry"], 1),

@@ -4,10 +4,11 @@ import re
 from typing import NamedTuple
 
 from exactdice._decoding import Readable, read_text
-from exactdice.arithmetic import Number, brief
+from exactdice.arithmetic import brief
 from exactdice.checking.figures import decimal_mark, is_figure, likely_marks, readings
 from exactdice.checking.tables import Row, read_sheet
-from exactdice.checking.verdicts import Verdict, judge_text, simulation
+from exactdice.checking.verdicts import Verdict, judge_text, simulation, simulation_of
+from exactdice.dice import Fractional
 from exactdice.errors import InputError
 from exactdice.writing import Citable, exact_value
 
@@ -22,11 +23,17 @@ class Claim(NamedTuple):
     problem: str | None = None
     marks: str = ".,"
 
-    def check(self, exact: Citable, variance: Number | None = None) -> Verdict:
-        """The verdict on the printed figure, read with the decimal mark of its file."""
+    def check(self, exact: Citable, roll: Fractional | None = None) -> Verdict:
+        """The verdict on the printed figure, read with the decimal mark of its file.
+
+        With a `roll`, any trials are of its mean, and not of a proportion.
+        """
         if self.problem:
             raise InputError(self.problem)
-        run = simulation(self.trials, variance if self.trials else None)
+        if roll is None or self.trials is None:
+            run = simulation(self.trials, None)
+        else:
+            run = simulation_of(self.trials, roll)
         exact = exact_value(exact, "the exact value")
         return Verdict(judge_text(exact, self.printed, self.marks, trials=run))
 

@@ -1,17 +1,19 @@
 """What a row's label stands for, and the exact value that a column's function gives for it."""
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from fractions import Fraction
 from typing import Any
 
 from exactdice.arithmetic import brief, whole_if_possible
+from exactdice.chains import Joint
 from exactdice.checking._missing_keys import is_missing
 from exactdice.checking.figures import is_figure, plain_spelling, readings
 from exactdice.checking.tables import heading_key, spellings, without_markup
 from exactdice.dice import Die, Distribution, Vector, in_parts
-from exactdice.errors import FigureError
+from exactdice.errors import FigureError, InputError
 from exactdice.rendering import TABLE_STYLES, escape, label_text
+from exactdice.writing import REMAINDER, likely_tuples
 
 Label = int | Fraction | str
 
@@ -39,6 +41,16 @@ def read_label(cell: str, marks: str) -> Label:
     return text
 
 
+def _outcomes_of(source: Die | Mapping[Any, Any] | Joint) -> list[Any]:
+    """What `table` would print as labels."""
+    if not isinstance(source, Joint):
+        return source.outcomes() if isinstance(source, Die) else list(source)
+    try:
+        return list(likely_tuples(source))
+    except InputError:
+        return []
+
+
 class Column:
     """A user's function of a label. A die's or a dict's own method takes what `table` prints."""
 
@@ -47,16 +59,23 @@ class Column:
         self._die = die = getattr(function, "__self__", None)
         self._outcomes: dict[str, object] = {}
         self.parts: tuple[str, ...] = ()
-        if isinstance(die, (Die, Mapping)):
-            keys = die.outcomes() if isinstance(die, Die) else list(die)
+        if isinstance(die, (Die, Mapping, Joint)):
+            keys = _outcomes_of(die)
             self.parts = (in_parts(keys) or [()])[0] if isinstance(die, Die) else ()
             named = {label_text(x): x for x in keys if type(x) not in (int, Fraction)}
             self._outcomes = {key: x for name, x in named.items() for key in spellings(name)}
             for style in reversed(TABLE_STYLES):  # A match to the letter comes before one by key.
                 self._outcomes |= {escape(name, style): x for name, x in named.items()}
 
-    def value(self, cell: str, label: Label | Vector) -> object:
-        """The function's result for a row, given its first cell as printed and as read."""
+    def value(self, cell: str, label: Label | Vector, rows: Sequence[str]) -> object:
+        """The function's result for a row, given its first cell as printed and as read.
+
+        `rows` has the first cell of every row.
+        """
+        if label == REMAINDER and isinstance(self._die, Joint) and self._method == "prob":
+            listed = [self._outcomes.get(row) for row in rows if row != cell]
+            if None not in listed:
+                return 1 - sum(map(self._die.prob, set(listed)))
         for spelling in (cell, str(label), heading_key(cell)) if self._outcomes else ():
             if spelling in self._outcomes:
                 return self._function(self._outcomes[spelling])

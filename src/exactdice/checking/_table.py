@@ -133,7 +133,8 @@ class _Checker:
 
     def _judged(self, row: Row, name: str, label: str) -> Verdict | None:
         column = self._columns[name]
-        value = column.value(label, self._labels[label] if row.vector is None else row.vector)
+        read = self._labels[label] if row.vector is None else row.vector
+        value = column.value(label, read, self._row_labels)
         if value is None:
             return None
         exact, cell = exact_value(value, "the function's result"), row.cells[name]
@@ -169,6 +170,6 @@ class _Checker:
         for cell in self._row_labels:
             label = self._labels[cell]
             with suppress(Exception):  # It is reported in its own row.
-                if type(label) is kind and self._columns[name].value(cell, label):
+                if type(label) is kind and self._columns[name].value(cell, label, self._row_labels):
                     return True
         return False

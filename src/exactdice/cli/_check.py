@@ -69,7 +69,7 @@ def _verdict(claim: Claim, dialect: str | None) -> tuple[Verdict, tuple[str, ...
     if answer.question != "mean":
         cause = f"trials go with a single P(...) or mean(...), and {answer.text} is neither"
         raise InputError(cause, remedy="ask one of those, or leave the trials out")
-    return claim.check(answer.value, answer.subject.variance()), answer.notes
+    return claim.check(answer.value, answer.subject), answer.notes
 
 
 def _check_file(arguments: Namespace) -> int:

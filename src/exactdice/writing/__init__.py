@@ -12,7 +12,7 @@ from exactdice.writing._columns import (
     stop_for,
 )
 from exactdice.writing._entries import entries
-from exactdice.writing._joint import likely_tuples
+from exactdice.writing._joint import REMAINDER, likely_tuples
 from exactdice.writing._rounding import Precision
 from exactdice.writing._table import table
 from exactdice.writing._values import Citable, enclosure, exact_value, worked_out

@@ -11,6 +11,9 @@ from exactdice.dice import symbols_of
 from exactdice.errors import InputError
 from exactdice.writing._columns import columns, named, reach, start_for, stop_for
 
+REMAINDER = "any other"
+"""The label of the last row of a table, which holds the tuples that are not listed."""
+
 _MOST_TUPLES = 2500  # Each is a question of its own.
 _SHOWN = Fraction(99, 100)
 

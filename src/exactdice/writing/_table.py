@@ -32,7 +32,7 @@ from exactdice.writing._columns import (
     stop_for,
 )
 from exactdice.writing._entries import RESULTS, entries, exact_values
-from exactdice.writing._joint import likely_tuples
+from exactdice.writing._joint import REMAINDER, likely_tuples
 
 _MOST_ROWS = 1000
 
@@ -91,7 +91,7 @@ def table(
     elif isinstance(given, Joint):
         shown = likely_tuples(given)
         rest = 1 - sum(shown.values())
-        found = _of_chances({**shown, "any other": rest} if rest else shown, layout)
+        found = _of_chances({**shown, REMAINDER: rest} if rest else shown, layout)
     else:
         found = _of_values(given, layout)
     header, body = zip(*found, strict=True)

@@ -6,12 +6,17 @@ from typing import NamedTuple
 
 from exactdice.arithmetic import Interval, Number, brief, to_integer, to_rational
 from exactdice.checking.figures import Figure, Span
-from exactdice.errors import InputError
+from exactdice.dice import Die, Fractional, top_and_bottom
+from exactdice.errors import InputError, LimitError
 from exactdice.kernels.finite import likely_counts
+from exactdice.limits import limits, memory_limit
 from exactdice.rendering import in_units, magnitude, round_outward, scaled, significant
 
 _NORMAL_QUANTILE = Fraction("2.57582930354890076")  # The standard normal is above it 1 time in 200.
 _MOST_TRIALS = 10**30
+_TAIL = Fraction(1, 200)
+_MOST_BYTES = 2**25  # A sum of this size takes a fraction of a second.
+_MOST_UNBOUNDED = 100  # A sum of unbounded rolls is lazy, so no estimate would refuse a slow one.
 
 
 class Simulation(NamedTuple):
@@ -19,9 +24,12 @@ class Simulation(NamedTuple):
 
     trials: int
     variance: Fraction | int | None
+    known_range: tuple[Fraction, Fraction] | None = None  # That of a mean, if it was worked out.
 
     def range(self, exact: Fraction) -> tuple[Fraction, Fraction]:
-        """The exact binomial range of a proportion, or the normal range of a mean."""
+        """The exact binomial range of a proportion, and for a mean the known or the normal one."""
+        if self.known_range:
+            return self.known_range
         if self.variance is not None:
             reach = _NORMAL_QUANTILE * _root(Fraction(self.variance) / self.trials)
             return exact - reach, exact + reach
@@ -57,7 +65,8 @@ class Simulation(NamedTuple):
         count = f"{self.trials:,} trial{'s' * (self.trials > 1)}"
         if self.variance is None:
             return f"the 99% range for a proportion in {count} ({ends}, exact binomial)"
-        return f"the 99% range for a mean of {count} ({ends}, by the normal approximation)"
+        method = "exact" if self.known_range else "by the normal approximation"
+        return f"the 99% range for a mean of {count} ({ends}, {method})"
 
     def require_fit(self, bounds: Interval) -> None:
         """Refuse to treat as a proportion what cannot be one."""
@@ -84,6 +93,28 @@ def simulation(trials: Number | None, variance: Number | None) -> Simulation | N
     if spread is not None and spread < 0:
         raise InputError(f"the variance must be 0 or more, not {brief(spread)}")
     return Simulation(count, spread)
+
+
+def simulation_of(trials: Number, roll: Fractional) -> Simulation:
+    """So many trials of a known roll. Their mean gets its exact range, unless they are too many.
+
+    >>> from exactdice import d
+    >>> simulation_of(10, d(100).map(lambda n: 1000 * (n == 1))).known_range
+    (Fraction(0, 1), Fraction(100, 1))
+    """
+    run = simulation(trials, roll.variance())
+    assert run is not None
+    top, bottom = top_and_bottom(roll)
+    if not isinstance(top, Die) and run.trials > _MOST_UNBOUNDED:
+        return run
+    try:
+        with limits(memory=min(memory_limit(), _MOST_BYTES)):
+            total = run.trials @ top
+            low, high = -(-total).quantile(1 - _TAIL), total.quantile(1 - _TAIL)
+    except LimitError:
+        return run
+    scale = bottom * run.trials
+    return run._replace(known_range=(Fraction(low, scale), Fraction(high, scale)))
 
 
 def _root(number: Fraction) -> Fraction:
