@@ -36,6 +36,7 @@ from exactdice.limits import limits
 
 if TYPE_CHECKING:
     from exactdice import formulas
+    from exactdice.anydice_language import anydice
     from exactdice.chains import Chain, Joint, Step
     from exactdice.checking import Report, Verdict, check, check_table
     from exactdice.contests import Estimate, Matchup, Tournament, versus
@@ -50,7 +51,6 @@ if TYPE_CHECKING:
     )
     from exactdice.formulas import Conjecture
     from exactdice.notation import evaluate, parse
-    from exactdice.programs import anydice
     from exactdice.simulations import exact, tallies
     from exactdice.working import explain
     from exactdice.writing import cite, repeating, table
@@ -65,7 +65,7 @@ else:
         "games": "",
         "notation": "evaluate parse",
         "plot": "",
-        "programs": "anydice",
+        "anydice_language": "anydice",
         "simulations": "exact tallies",
         "working": "explain",
         "writing": "cite repeating table",

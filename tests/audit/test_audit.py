@@ -12,9 +12,9 @@ from functools import cache
 import pytest
 
 from exactdice import InputError, d
-from exactdice.audit import _grime, _rows
+from exactdice.audit import _audit_rows, _grime_article
 from exactdice.audit._articles import ARTICLES
-from exactdice.audit._report import report
+from exactdice.audit._audit_report import report
 from exactdice.cli import main
 from exactdice.games import ability_scores, grime
 
@@ -143,10 +143,10 @@ def test_the_values_come_from_the_library(monkeypatch):
 
 
 def test_a_claim_in_words_follows_its_evidence():
-    assert _rows.statement("so", True, "why")[2:] == ("yes: why", "exact")
-    assert _rows.statement("so", False, "why")[2:] == ("no: why", "wrong")
+    assert _audit_rows.statement("so", True, "why")[2:] == ("yes: why", "exact")
+    assert _audit_rows.statement("so", False, "why")[2:] == ("no: why", "wrong")
     backwards = {size: grime.tournament(3 - size) for size in (1, 2)}
-    assert _grime._larger_hands_win(backwards).status == "wrong"
+    assert _grime_article._larger_hands_win(backwards).status == "wrong"
 
 
 def test_text_fits_a_terminal_and_marks_what_is_wrong():

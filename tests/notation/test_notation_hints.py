@@ -1,4 +1,4 @@
-"""Text that could be misread, and whether each hint means what it says."""
+"""NotationText that could be misread, and whether each hint means what it says."""
 
 import os
 import re

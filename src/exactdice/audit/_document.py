@@ -6,8 +6,8 @@ It ends with the figures that differ, because the end is what stays on a termina
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from exactdice.audit._layouts import Layout
-from exactdice.audit._rows import Article, Section, titled_rows
+from exactdice.audit._audit_rows import Article, Section, titled_rows
+from exactdice.audit._audit_styles import AuditStyle
 
 Results = Sequence[tuple[Article, list[Section]]]
 
@@ -27,11 +27,11 @@ _MEANINGS = {
 }
 
 
-def document(results: Results, layout: Layout) -> str:
+def document(results: Results, layout: AuditStyle) -> str:
     return "\n\n".join([*_articles(results, layout), *_summary(results, layout)])
 
 
-def _articles(results: Results, layout: Layout) -> Iterator[str]:
+def _articles(results: Results, layout: AuditStyle) -> Iterator[str]:
     yield layout.paragraph(_INTRODUCTION)
     for article, sections in results:
         yield layout.heading(article.title)
@@ -42,7 +42,7 @@ def _articles(results: Results, layout: Layout) -> Iterator[str]:
                 yield layout.note(section.note)
 
 
-def _summary(results: Results, layout: Layout) -> Iterator[str]:
+def _summary(results: Results, layout: AuditStyle) -> Iterator[str]:
     counts = Counter(row.status for _, sections in results for row in titled_rows(sections))
     yield layout.heading("Summary")
     yield layout.status_counts([(counts[s], s, text) for s, text in _MEANINGS.items() if counts[s]])

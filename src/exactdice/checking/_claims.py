@@ -6,7 +6,7 @@ from typing import NamedTuple
 from exactdice._decoding import Readable, read_text
 from exactdice.arithmetic import brief
 from exactdice.checking.figures import decimal_mark, is_figure, likely_marks, readings
-from exactdice.checking.tables import Row, read_sheet
+from exactdice.checking.tables import PastedRow, read_sheet
 from exactdice.checking.verdicts import Verdict, judge_text, simulation, simulation_of
 from exactdice.dice import Fractional
 from exactdice.errors import InputError
@@ -52,14 +52,14 @@ def read_claims(
     return claims
 
 
-def _is_remark(row: Row) -> bool:
+def _is_remark(row: PastedRow) -> bool:
     if row.text.lstrip('"').startswith("#"):
         return True
     has_notation = re.search(r"\w\(|[0-9][dD]|\b[dD][0-9]", row.text)
     return row.is_remark and "printed" not in row.cells and not has_notation
 
 
-def _claim(row: Row, marks: str) -> Claim:
+def _claim(row: PastedRow, marks: str) -> Claim:
     claim = Claim(
         row.line, row.cells.get("question", ""), row.cells.get("printed", ""), marks=marks
     )

@@ -10,17 +10,24 @@ import sys
 from collections.abc import Sequence
 from typing import Any
 
-from exactdice.cli import _anydice, _audit, _check, _explain, _show, _solve
+from exactdice.cli import (
+    _anydice_command,
+    _audit_command,
+    _check_command,
+    _explain_command,
+    _show_command,
+    _solve,
+)
 from exactdice.cli._console import BAD_INPUT, INTERRUPTED, message, remark, say
 from exactdice.errors import ExactDiceError
 
 _COMMANDS = {
-    "show": (_show, "print a roll's exact distribution, or the answer to a question"),
-    "explain": (_explain, "show the working for a roll or a question"),
-    "check": (_check, "check a printed figure, or a file of them"),
+    "show": (_show_command, "print a roll's exact distribution, or the answer to a question"),
+    "explain": (_explain_command, "show the working for a roll or a question"),
+    "check": (_check_command, "check a printed figure, or a file of them"),
     "solve": (_solve, "run a Python simulation's code, and give its exact answer"),
-    "anydice": (_anydice, "run an AnyDice program, exactly"),
-    "audit": (_audit, "recompute the figures of five published articles"),
+    "anydice": (_anydice_command, "run an AnyDice program, exactly"),
+    "audit": (_audit_command, "recompute the figures of five published articles"),
 }
 _FORMATS = ("text", "markdown", "latex", "csv", "json")
 # A figure such as -7/495, or notation such as -d6, which argparse would take for an option.

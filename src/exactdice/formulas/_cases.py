@@ -9,7 +9,7 @@ import sympy
 from exactdice.arithmetic import Exact, tidy, to_sympy
 from exactdice.dice import Die, Distribution, Law, Unbounded, extremes_of, is_bounded, law_behind
 from exactdice.errors import LimitError
-from exactdice.formulas._partial_fractions import Part, first_terms, parts
+from exactdice.formulas._partial_fractions import PartialFraction, first_terms, parts
 from exactdice.formulas._recurrences import NEAR
 from exactdice.formulas._terms import general_terms
 from exactdice.rendering import as_rational, exact_text
@@ -95,7 +95,7 @@ def _length(terms: list[_Classes]) -> int:
     return sum(len(exact_text(formula, "text")) for term in terms for formula in term.residues)
 
 
-def _classes(part: Part, law: Law, n: Any, start: int, shift: int | None) -> _Classes:
+def _classes(part: PartialFraction, law: Law, n: Any, start: int, shift: int | None) -> _Classes:
     """A part's terms. On each residue class of n they obey one recurrence.
 
     Their powers are x^(n - shift), or the shortest to write if `shift` is None.

@@ -8,7 +8,7 @@ from exactdice.formulas._combinations import harmonic
 from exactdice.formulas._fits import Fit, elementary, from_start, general_case
 from exactdice.formulas._holonomic import fit_recurrence
 from exactdice.formulas._hypergeometric import closed
-from exactdice.formulas._powers import with_powers
+from exactdice.formulas._index_powers import with_powers
 from exactdice.formulas._symbols import with_factorials_cancelled
 
 _LEAST_EXTENSION = 50

@@ -26,7 +26,7 @@ _MOST_PAIRS = 300  # Of A and B.
 _SPARE = 10  # The values that a closed form must match, beyond those that fix it.
 
 
-class _Solution(NamedTuple):
+class _HypergeometricTerm(NamedTuple):
     """h(n) = C(n) times the running product of z A(n)/B(n)."""
 
     z: Any
@@ -41,13 +41,13 @@ def closed(recurrence: Recurrence, values: list[Any], n: Any) -> Any | None:
     solutions = list(_solutions(recurrence.c)) if recurrence.c[0].domain.is_QQ else []
     if solutions and (formula := _total(solutions, values, n, start)) is not None:
         return formula
-    for solution in [_Solution(sympy.Integer(1), one, one, one), *solutions]:
+    for solution in [_HypergeometricTerm(sympy.Integer(1), one, one, one), *solutions]:
         if (formula := _times_sum(solution, values, n, start)) is not None:
             return formula
     return None
 
 
-def _solutions(c: list[Any]) -> Iterator[_Solution]:
+def _solutions(c: list[Any]) -> Iterator[_HypergeometricTerm]:
     order, c = len(c) - 1, [x.to_ring() for x in c]
     if c[0].is_zero:
         return
@@ -64,7 +64,7 @@ def _solutions(c: list[Any]) -> Iterator[_Solution]:
         for z in sympy.Poly([x.nth(top) for x in reversed(p)], sympy.Dummy("z")).ground_roots():
             scaled = [x * (z.p**i * z.q ** (order - i)) for i, x in enumerate(p)]
             if z and (polynomial := _polynomial_solution(scaled, top)) is not None:
-                yield _Solution(z, above, below, polynomial)
+                yield _HypergeometricTerm(z, above, below, polynomial)
 
 
 def _divisors(polynomial: Any) -> list[Any]:
@@ -86,7 +86,9 @@ def _polynomial_solution(p: list[Any], degree: int) -> Any | None:
     return relation and sympy.Poly.from_list(relation.coefficients[::-1], p[0].gen, domain=sympy.QQ)
 
 
-def _total(solutions: list[_Solution], values: list[Any], n: Any, start: int) -> Any | None:
+def _total(
+    solutions: list[_HypergeometricTerm], values: list[Any], n: Any, start: int
+) -> Any | None:
     """A combination of the solutions, of which those with a rational ratio count as one."""
     first = max(start, 0)
     rest, ratios = values[first - start :], dict.fromkeys(_simplest_ratio(x, n) for x in solutions)
@@ -95,7 +97,7 @@ def _total(solutions: list[_Solution], values: list[Any], n: Any, start: int) ->
     return fit and from_start(fit.expression, n, values[: first - start], start)
 
 
-def _simplest_ratio(solution: _Solution, n: Any) -> Any:
+def _simplest_ratio(solution: _HypergeometricTerm, n: Any) -> Any:
     """The ratio of h over a rational function, with each factor as n + s for 0 < s <= 1."""
     shifts: Counter[Any] = Counter()
     for side, direction in ((solution.above, 1), (solution.below, -1)):
@@ -112,7 +114,7 @@ def _product(ratio: Any, n: Any, first: int, length: int) -> tuple[Any, list[Any
     return formula, list(accumulate(steps, mul, initial=formula.subs(n, first).doit()))
 
 
-def _times_sum(solution: _Solution, values: list[Any], n: Any, start: int) -> Any | None:
+def _times_sum(solution: _HypergeometricTerm, values: list[Any], n: Any, start: int) -> Any | None:
     """a[n] = h(n) (constant + a sum up to n), if the differences of a[n]/h(n) have a formula."""
     z, above, below, polynomial = solution
     first = max([start - 1, *integer_roots(above * below * polynomial)]) + 1

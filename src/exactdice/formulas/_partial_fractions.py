@@ -15,7 +15,7 @@ from exactdice.kernels.series import Series, series_head
 _MOST_SEARCHED, _MOST_SEARCHED_WITH_SYMBOLS = 24, 4
 
 
-class Part(NamedTuple):
+class PartialFraction(NamedTuple):
     """A series whose denominator divides h(z^stride)^multiplicity, and outranks its numerator."""
 
     series: Series
@@ -41,7 +41,7 @@ class _Binomial(NamedTuple):
         return _Binomial(exponent, self.top**times, self.bottom**times)
 
 
-def parts(series: Series) -> list[Part]:
+def parts(series: Series) -> list[PartialFraction]:
     """The parts of a series in lowest terms. Their total differs from it by a polynomial."""
     top, bottom, polys = series
     found = []
@@ -54,7 +54,9 @@ def parts(series: Series) -> list[Part]:
             stride = polys.stride(factors[0][0])
             h = polys.coefficients(factors[0][0])[::stride]
         multiplicity = max(count for _, count in factors)
-        found.append(Part(Series(above, below * scale, polys).reduced(), h, stride, multiplicity))
+        found.append(
+            PartialFraction(Series(above, below * scale, polys).reduced(), h, stride, multiplicity)
+        )
     return found
 
 

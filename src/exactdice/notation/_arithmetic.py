@@ -29,8 +29,8 @@ from exactdice.dice import (
 )
 from exactdice.errors import InputError
 from exactdice.limits import require_memory, require_states, table_bytes
-from exactdice.notation._modifiers import COMPARISONS
-from exactdice.notation._text import CHANGES
+from exactdice.notation._modifier_meanings import COMPARISONS
+from exactdice.notation._notation_text import CHANGES
 
 MOST_DIGITS = 100_000
 

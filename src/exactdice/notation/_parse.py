@@ -5,10 +5,10 @@ from typing import TYPE_CHECKING, Any
 
 from exactdice.dice import Die, Distribution
 from exactdice.errors import NotationError
-from exactdice.notation._text import Text
+from exactdice.notation._notation_text import NotationText
 
 if TYPE_CHECKING:
-    from exactdice.notation._expressions import Answer
+    from exactdice.notation._evaluation import Answer
 
 
 def parse(text: str, *, dialect: str | None = None) -> Die | Any:
@@ -50,9 +50,9 @@ def evaluate(text: str, *, dialect: str | None = None) -> Fraction | int:
 
 def read(text: str, dialect: str | None) -> "Answer[Distribution | Fraction | int]":
     """What notation stands for, be it a roll or a number."""
-    from exactdice.notation._expressions import answer
+    from exactdice.notation._evaluation import answer
 
-    return answer(Text(text, dialect))
+    return answer(NotationText(text, dialect))
 
 
 def is_roll(value: object) -> bool:

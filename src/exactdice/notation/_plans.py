@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from exactdice.notation._modifiers import (
+from exactdice.notation._modifier_meanings import (
     BOUNDS,
     COUNTS,
     EXPLOSIONS,
@@ -13,8 +13,8 @@ from exactdice.notation._modifiers import (
     Modifier,
     read_modifier,
 )
+from exactdice.notation._notation_text import CHANGES, NotationText, span
 from exactdice.notation._spellings import typed_roll
-from exactdice.notation._text import CHANGES, Text, span
 
 MOST_MODIFIERS = 20
 MOST_EXPLOSIONS = 4
@@ -22,7 +22,7 @@ MOST_EXPLOSIONS = 4
 _ROLLING = REROLLS + EXPLOSIONS
 
 
-class Plan(NamedTuple):
+class RollPlan(NamedTuple):
     """A roll's modifiers, in stages.
 
     `throw` rerolls every die that is thrown, those that explosions add included. `before` and
@@ -37,7 +37,7 @@ class Plan(NamedTuple):
     scoring: tuple[Modifier, ...]
 
 
-def read_plan(text: Text, roll: Any) -> Plan:
+def read_plan(text: NotationText, roll: Any) -> RollPlan:
     """The plan of a `roll` subtree."""
     count, _, sides, *tokens = roll.children
     if len(tokens) > MOST_MODIFIERS:
@@ -62,7 +62,7 @@ def read_plan(text: Text, roll: Any) -> Plan:
     return plan
 
 
-def notes(roll: str, plan: Plan) -> list[str]:
+def notes(roll: str, plan: RollPlan) -> list[str]:
     """How a roll with no dialect was read, wherever a well-known tool reads it otherwise."""
     found = [
         f"{roll} is read as a count of the dice that meet the target of {modifier.name}. In "
@@ -84,13 +84,13 @@ def _only(modifiers: Sequence[Modifier], kinds: tuple[str, ...]) -> tuple[Modifi
     return tuple(modifier for modifier in modifiers if modifier.kind in kinds)
 
 
-def _unsupported(text: Text, first: Modifier, second: Modifier, remedy: str) -> Exception:
+def _unsupported(text: NotationText, first: Modifier, second: Modifier, remedy: str) -> Exception:
     first, second = sorted((first, second), key=lambda modifier: modifier.place)
     cause = f"{second.name} after {first.name} is not supported"
     return text.error(second.place, cause, remedy + CHANGES)
 
 
-def _left_to_right(text: Text, modifiers: list[Modifier]) -> Plan:
+def _left_to_right(text: NotationText, modifiers: list[Modifier]) -> RollPlan:
     # No tool but Roll20 both rerolls and compounds as the dice fall, so its reading stands.
     compounds = modifiers[1:] and modifiers[0].kind in REROLLS and modifiers[1].kind == "!!"
     throw = (modifiers.pop(0),) if compounds else ()
@@ -112,10 +112,10 @@ def _left_to_right(text: Text, modifiers: list[Modifier]) -> Plan:
             if modifier.kind in ("!!", "!p") and (rerolls := _only(before + after, REROLLS)):
                 raise _unsupported(text, rerolls[-1], modifier, "leave one of them out")
             (after if keeps else before).append(modifier)
-    return Plan(throw, tuple(before), tuple(keeps), tuple(after), tuple(scoring))
+    return RollPlan(throw, tuple(before), tuple(keeps), tuple(after), tuple(scoring))
 
 
-def _as_roll20(text: Text, modifiers: list[Modifier]) -> Plan:
+def _as_roll20(text: NotationText, modifiers: list[Modifier]) -> RollPlan:
     """Roll20 rerolls and explodes as the dice fall, then keeps, then counts, however written."""
     rerolls, explosions = _only(modifiers, REROLLS), _only(modifiers, EXPLOSIONS)
     keeps = _only(modifiers, KEEPS)
@@ -129,10 +129,12 @@ def _as_roll20(text: Text, modifiers: list[Modifier]) -> Plan:
         )
     targets = tuple(target for reroll in rerolls for target in reroll.targets or [("=", 1)])
     throw = (rerolls[0]._replace(targets=targets),) if len(rerolls) > 1 else rerolls
-    return Plan(throw, explosions, keeps, (), _only(modifiers, COUNTS) + _only(modifiers, FAILURES))
+    return RollPlan(
+        throw, explosions, keeps, (), _only(modifiers, COUNTS) + _only(modifiers, FAILURES)
+    )
 
 
-def _check_scoring(text: Text, scoring: tuple[Modifier, ...]) -> None:
+def _check_scoring(text: NotationText, scoring: tuple[Modifier, ...]) -> None:
     if scoring and scoring[0].kind == "f":
         raise text.error(scoring[0].place, "f needs successes to take from, as in 5d10>6f1")
     for place, second in enumerate(scoring):
@@ -147,7 +149,7 @@ def _check_scoring(text: Text, scoring: tuple[Modifier, ...]) -> None:
                 raise _unsupported(text, first, second, f"{remedy}, as in {example}")
 
 
-def _check_explosions(text: Text, plan: Plan) -> None:
+def _check_explosions(text: NotationText, plan: RollPlan) -> None:
     """Refuse what follows an explosion and has no exact method here."""
     rolling = plan.before + plan.after
     if extra := _only(rolling, EXPLOSIONS)[MOST_EXPLOSIONS:]:

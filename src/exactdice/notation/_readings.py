@@ -8,24 +8,24 @@ import re
 from decimal import Decimal
 from typing import Any
 
-from exactdice.notation._grammar import SIGN
+from exactdice.notation._notation_grammar import SIGN
+from exactdice.notation._notation_text import NotationText, span
 from exactdice.notation._spellings import (
     PLAIN_COMPARISONS,
-    Reading,
     Spelling,
+    TextMeaning,
     Unclear,
     as_total,
     count_or_total,
     typed_roll,
 )
-from exactdice.notation._text import Text, span
 
 # A modifier that would be whole without its target.
 _OPTIONAL_TARGET = re.compile(rf"(r[or]?|xo?|![!p]?|)({SIGN})(-?[0-9]+)")
 _DASHED = re.compile(r"([-+]?[0-9.]*[0-9])\s*-\s*(-?[0-9.]+)((?:\s*-\s*[0-9.]+)*)")
 
 
-def check_readings(text: Text, tree: Any) -> None:
+def check_readings(text: NotationText, tree: Any) -> None:
     """Refuse the first comparison or `!=` in the tree that has two readings."""
     subtrees = list(tree.iter_subtrees_topdown())
     rolls = {span(node)[1]: node for node in subtrees if node.data == "roll"}
@@ -60,7 +60,7 @@ def ungrouped(node: Any) -> Any:
     return node
 
 
-def _refuse_dashes(text: Text, roll: Any) -> None:
+def _refuse_dashes(text: NotationText, roll: Any) -> None:
     """Refuse faces such as `1-6`. Only `6 - 1`, spaced and falling, is surely a difference."""
     first, *faces = roll.children[2].children
     ranges, differences, places, dialect = [], [], [], text.dialect
@@ -82,12 +82,12 @@ def _refuse_dashes(text: Text, roll: Any) -> None:
         raise Unclear(
             f"{text.quote(start, end)} has two readings",
             places[0],
-            Reading("A range of whole faces has two dots, as in d{1..6}", whole, dialect),
-            Reading("A subtraction goes in brackets", [subtracted], dialect),
+            TextMeaning("A range of whole faces has two dots, as in d{1..6}", whole, dialect),
+            TextMeaning("A subtraction goes in brackets", [subtracted], dialect),
         )
 
 
-def _check_comparison(text: Text, node: Any, rolls: dict[int, Any], *, asked: bool) -> None:
+def _check_comparison(text: NotationText, node: Any, rolls: dict[int, Any], *, asked: bool) -> None:
     operands, symbols = node.children[::2], node.children[1::2]
     if len(symbols) > 2:
         raise text.error(symbols[2].start_pos, "compare two things, or three as in 3 <= 2d6 <= 5")
@@ -112,7 +112,7 @@ def _check_comparison(text: Text, node: Any, rolls: dict[int, Any], *, asked: bo
             raise _count_or_total(text, roll, place, sign, other)
 
 
-def _count_or_total(text: Text, roll: Any, place: int, sign: str, other: str) -> Exception:
+def _count_or_total(text: NotationText, roll: Any, place: int, sign: str, other: str) -> Exception:
     dice = text.quote(span(roll)[0], place)
     if not re.fullmatch("-?[0-9]+", other):
         return text.error(
@@ -126,25 +126,29 @@ def _count_or_total(text: Text, roll: Any, place: int, sign: str, other: str) ->
     if text.dialect is None:
         return Unclear(f"{dice}{target} has two readings", place, *count_or_total(typed, last))
     counted = typed.replaced(last, target._replace(name="cs")).numbered()
-    count = Reading("It counts successes with cs", [counted], text.dialect)
+    count = TextMeaning("It counts successes with cs", [counted], text.dialect)
     total = as_total(typed, last, text.dialect)
     return Unclear("Foundry has no bare target", place, count, total)
 
 
-def _bang_equals(text: Text, roll: Any, place: int, other: str) -> Exception:
+def _bang_equals(text: NotationText, roll: Any, place: int, other: str) -> Exception:
     (start, end), dialect = span(roll), text.dialect
     dice, bang = text.quote(start, place), "x" if dialect == "foundry" else "!"
     rest = text.plain[place + 2 + len(other) : end]
     return Unclear(
         f"{dice}!={other}{rest} has two readings",
         place,
-        Reading(f"The total may differ from {other}", [f"{dice} != {other}{rest}"], dialect),
-        Reading(f"Exploding dice may total {other}", [f"{dice}{bang} = {other}{rest}"], dialect),
-        Reading(f"If {other} is a face, it may explode", [f"{dice}{bang}{other}{rest}"], dialect),
+        TextMeaning(f"The total may differ from {other}", [f"{dice} != {other}{rest}"], dialect),
+        TextMeaning(
+            f"Exploding dice may total {other}", [f"{dice}{bang} = {other}{rest}"], dialect
+        ),
+        TextMeaning(
+            f"If {other} is a face, it may explode", [f"{dice}{bang}{other}{rest}"], dialect
+        ),
     )
 
 
-def _refuse_target(text: Text, node: Any) -> None:
+def _refuse_target(text: NotationText, node: Any) -> None:
     """Refuse the last target in `node` that may have been meant as a comparison of the total."""
     if node.data in ("arithmetic", "negation"):
         for child in reversed(node.children):
@@ -162,5 +166,7 @@ def _refuse_target(text: Text, node: Any) -> None:
             f"{typed} has two readings",
             token.start_pos + len(name),
             as_total(typed, len(typed.modifiers) - 1, text.dialect),
-            Reading(f"If {sign}{number} {meaning}, add a comparison with a space before it", []),
+            TextMeaning(
+                f"If {sign}{number} {meaning}, add a comparison with a space before it", []
+            ),
         )

@@ -23,17 +23,17 @@ from exactdice.dice import (
 )
 from exactdice.errors import InputError
 from exactdice.notation._arithmetic import finite
-from exactdice.notation._modifiers import COUNTS, EXPLOSIONS, FAILURES, REROLLS, Modifier
-from exactdice.notation._plans import Plan
-from exactdice.notation._text import CHANGES, Text
+from exactdice.notation._modifier_meanings import COUNTS, EXPLOSIONS, FAILURES, REROLLS, Modifier
+from exactdice.notation._notation_text import CHANGES, NotationText
+from exactdice.notation._plans import RollPlan
 
 _MOST_SUMMED = 10_000
 _MOST_KEPT = 500
 
 
-def roll(text: Text, plan: Plan, counts: Distribution, die: Die) -> Distribution:
+def roll(text: NotationText, plan: RollPlan, counts: Distribution, die: Die) -> Distribution:
     """The result of rolling `counts`, and then so many of `die` under a plan."""
-    plan = Plan(*(tuple(aimed_at(text, modifier, die) for modifier in stage) for stage in plan))
+    plan = RollPlan(*(tuple(aimed_at(text, modifier, die) for modifier in stage) for stage in plan))
     for reroll in plan.throw:
         for explosion in plan.before:
             if reroll.faces(die) & explosion.faces(die):
@@ -60,7 +60,7 @@ def roll(text: Text, plan: Plan, counts: Distribution, die: Die) -> Distribution
     return (counts if fewer else most) @ each if most else counts
 
 
-def aimed_at(text: Text, modifier: Modifier, die: Die) -> Modifier:
+def aimed_at(text: NotationText, modifier: Modifier, die: Die) -> Modifier:
     """A modifier with its default target, if it is a reroll or an explosion that has none."""
     faces, kind = die.outcomes(), modifier.kind
     if kind in REROLLS + EXPLOSIONS and not modifier.targets:
@@ -82,7 +82,7 @@ def aimed_at(text: Text, modifier: Modifier, die: Die) -> Modifier:
     return modifier
 
 
-def _check_keeps(text: Text, plan: Plan, count: int) -> None:
+def _check_keeps(text: NotationText, plan: RollPlan, count: int) -> None:
     """Refuse to keep or drop more dice than a roll of at most `count` dice can ever have."""
     kinds = {modifier.kind for modifier in plan.before}
     most = None if "x" in kinds and count else count * (2 if "xo" in kinds else 1)
@@ -98,7 +98,7 @@ def _check_keeps(text: Text, plan: Plan, count: int) -> None:
         most = keep.number if keeping else most and most - keep.number
 
 
-def _kept(text: Text, plan: Plan, die: Die, count: int) -> Distribution:
+def _kept(text: NotationText, plan: RollPlan, die: Die, count: int) -> Distribution:
     """The result of `count` dice under a plan that has keeps."""
     selections = [Selection(m.kind[0] == "k", m.kind[1] == "h", m.number) for m in plan.keeps]
     explosion = next((m for m in plan.before if m.kind in EXPLOSIONS), None)
@@ -137,14 +137,14 @@ def _kept_compounding(die: Distribution, count: int, selections: list[Selection]
 
 
 def _score(
-    text: Text, die: Die, rolling: Sequence[Modifier], scoring: Sequence[Modifier] = ()
+    text: NotationText, die: Die, rolling: Sequence[Modifier], scoring: Sequence[Modifier] = ()
 ) -> Distribution:
     """What one roll of `die` adds to the result, under `rolling` and then `scoring`."""
     return _scores(text, die, rolling, scoring).of(die) if rolling or scoring else die
 
 
 def _scores(
-    text: Text, die: Die, rolling: Sequence[Modifier], scoring: Sequence[Modifier]
+    text: NotationText, die: Die, rolling: Sequence[Modifier], scoring: Sequence[Modifier]
 ) -> Scores:
     """What each face of `die` goes on to score, under `rolling` and then `scoring`."""
     score = partial(face_score, text, scoring)
@@ -167,7 +167,7 @@ def _scores(
     return scores
 
 
-def face_score(text: Text, scoring: Sequence[Modifier], face: Any) -> Any:
+def face_score(text: NotationText, scoring: Sequence[Modifier], face: Any) -> Any:
     """What a face adds to the result once no more dice are rolled."""
     value, succeeded = face, False
     for modifier in scoring:

@@ -8,8 +8,8 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from exactdice.arithmetic import int_text, text_int
-from exactdice.notation._grammar import SIGN, WORDS
-from exactdice.notation._text import Text, span
+from exactdice.notation._notation_grammar import SIGN, WORDS
+from exactdice.notation._notation_text import NotationText, span
 
 PLAIN_COMPARISONS = {"≤": "<=", "≥": ">=", "==": "=", "≠": "!="}
 SORTS = ("s", "sa", "sd")
@@ -49,7 +49,7 @@ class Spelling(NamedTuple):
         return self._replace(sign=self.sign + "=", digits=int_text(bound))
 
 
-class Reading(NamedTuple):
+class TextMeaning(NamedTuple):
     """One thing that a text may mean, and ways to write it in `dialect`, the best first."""
 
     meaning: str
@@ -60,7 +60,7 @@ class Reading(NamedTuple):
 class Unclear(Exception):
     """Text to be refused with its readings. `read` offers the spellings that it can read."""
 
-    def __init__(self, cause: str, place: int, *readings: Reading) -> None:
+    def __init__(self, cause: str, place: int, *readings: TextMeaning) -> None:
         self.cause, self.place, self.readings = cause, place, readings
 
 
@@ -79,7 +79,7 @@ class TypedRoll(NamedTuple):
             self.dice, (*self.modifiers[:index], modifier, *self.modifiers[index + 1 :])
         )
 
-    def in_roll20(self, meaning: str) -> Reading:
+    def in_roll20(self, meaning: str) -> TextMeaning:
         """Roll20's reading: with no dialect if that can say it, and else in Roll20's dialect."""
         kept = [m for m in self.modifiers if m.name not in ("cs", "cf", *SORTS)]
         if any(m.name in ("cs", "cf") for m in self.modifiers) and "colours" not in meaning:
@@ -87,11 +87,11 @@ class TypedRoll(NamedTuple):
         rerolls = sum(m.name in _REROLLS for m in kept)
         if rerolls > 1 or (rerolls and any(m.name in ("!", "!p") for m in kept)):
             own = (m._replace(name="r") if m.name == "rr" else m for m in kept)
-            return Reading(meaning, [str(TypedRoll(self.dice, (*own,)))], "roll20")
+            return TextMeaning(meaning, [str(TypedRoll(self.dice, (*own,)))], "roll20")
         kept.sort(key=lambda m: [m.name not in stage for stage in _ROLL20_ORDER])
         names = {"r": "rr", "": "cs", "f": "df"}
         plain = (m.inclusive()._replace(name=names.get(m.name, m.name)) for m in kept)
-        return Reading(meaning, [str(TypedRoll(self.dice, (*plain,)))])
+        return TextMeaning(meaning, [str(TypedRoll(self.dice, (*plain,)))])
 
     def in_foundry(self) -> str:
         """Foundry's reading, written for no dialect."""
@@ -119,14 +119,14 @@ class TypedRoll(NamedTuple):
         return str(TypedRoll(self.dice, (*filled, last)))
 
 
-def typed_roll(text: Text, roll: Any) -> TypedRoll:
+def typed_roll(text: NotationText, roll: Any) -> TypedRoll:
     """The parts of a `roll` subtree."""
     (start, end), tokens = span(roll), roll.children[3:]
     dice = text.quote(start, tokens[0].start_pos if tokens else end)
     return TypedRoll(dice, tuple(_spelling(text, token) for token in tokens))
 
 
-def _spelling(text: Text, token: Any) -> Spelling:
+def _spelling(text: NotationText, token: Any) -> Spelling:
     if words := re.fullmatch(WORDS, token):
         verb, before, end, after, bare_verb, bare_number = words.groups()
         if before and after:
@@ -140,23 +140,23 @@ def _spelling(text: Text, token: Any) -> Spelling:
     return Spelling(name, cap, PLAIN_COMPARISONS.get(sign, sign), digits)
 
 
-def count_or_total(roll: TypedRoll, index: int) -> list[Reading]:
+def count_or_total(roll: TypedRoll, index: int) -> list[TextMeaning]:
     """The readings, with no dialect, of a comparison that touches its dice at `index`."""
     target = roll.modifiers[index]
     readings = [roll.in_roll20(f"Roll20 counts the dice that are {target.inclusive()}")]
     if target.sign in ("<", ">"):
         counted = str(roll.replaced(index, target._replace(name="cs")))
         meaning = f"A count in Foundry leaves out {target.digits}"
-        readings.append(Reading(meaning, [counted, roll.in_foundry()]))
+        readings.append(TextMeaning(meaning, [counted, roll.in_foundry()]))
     return [*readings, as_total(roll, index, None)]
 
 
-def as_total(roll: TypedRoll, index: int, dialect: str | None) -> Reading:
+def as_total(roll: TypedRoll, index: int, dialect: str | None) -> TextMeaning:
     """The reading in which the sign in the modifier at `index` compares the total."""
     name, cap, sign, digits = roll.modifiers[index]
     spaced = Spelling(name + f"={cap}" * bool(cap), sign=f" {sign} ", digits=digits)
     meaning = f"With a space before it, {sign} compares the total"
-    return Reading(meaning, [str(roll.replaced(index, spaced))], dialect)
+    return TextMeaning(meaning, [str(roll.replaced(index, spaced))], dialect)
 
 
 def whole(digits: str) -> int:

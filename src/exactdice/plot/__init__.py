@@ -4,11 +4,11 @@ They need the `plot` extra. Each function draws on `ax=`, or on a new figure, an
 Matplotlib axes.
 """
 
-from exactdice.plot._chain import chain
-from exactdice.plot._cycle import cycle
-from exactdice.plot._distribution import distribution
-from exactdice.plot._joint import joint
-from exactdice.plot._matrix import matrix
-from exactdice.plot._values import values
+from exactdice.plot._chain_plot import chain
+from exactdice.plot._cycle_plot import cycle
+from exactdice.plot._distribution_plot import distribution
+from exactdice.plot._joint_plot import joint
+from exactdice.plot._matrix_plot import matrix
+from exactdice.plot._value_plot import values
 
 __all__ = ["chain", "cycle", "distribution", "joint", "matrix", "values"]

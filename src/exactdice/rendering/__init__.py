@@ -21,7 +21,7 @@ from exactdice.rendering._escape import (
     check_style,
     escape,
 )
-from exactdice.rendering._exact import as_rational, exact_text, is_long
+from exactdice.rendering._exact_text import as_rational, exact_text, is_long
 from exactdice.rendering._notebook import distribution_html, notebook_html
 from exactdice.rendering._tables import (
     Cell,

@@ -6,7 +6,7 @@ from typing import Any
 from exactdice.arithmetic import Exact, is_sympy
 from exactdice.rendering._decimals import percentage
 from exactdice.rendering._escape import escape
-from exactdice.rendering._exact import as_rational, exact_text
+from exactdice.rendering._exact_text import as_rational, exact_text
 from exactdice.rendering._tables import Cell, Shortened, outcome_cell, render_table
 
 _MOST_CHARACTERS = 300

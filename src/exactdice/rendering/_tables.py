@@ -8,7 +8,7 @@ from typing import NamedTuple, TypeAlias
 from exactdice.arithmetic import Exact, brief, is_sympy
 from exactdice.rendering._decimals import Bounds, Rounded
 from exactdice.rendering._escape import TABLE_STYLES, check_style, escape
-from exactdice.rendering._exact import as_rational, exact_text, unreduced_text
+from exactdice.rendering._exact_text import as_rational, exact_text, unreduced_text
 
 _JSON_INTEGERS = 2**53  # Larger ones lose digits in most readers of JSON.
 

@@ -36,12 +36,12 @@ def certificate(system: Equations, *, full: bool) -> str:
     require_room(least)
     values = system.values([0, *system.unknown, *system.known])
     require_room(least + least_characters(values.values()))
-    script = _Writer(system, values).script()
+    script = _CertificateWriter(system, values).script()
     require_room(len(script))
     return script
 
 
-class _Writer:
+class _CertificateWriter:
     def __init__(self, system: Equations, values: Mapping[int, Exact]) -> None:
         self._system, self._values, self._literals = system, values, Literals()
         whole, self._model = system.given or system, system.model

@@ -7,7 +7,7 @@ from typing import Any, Literal
 
 from exactdice.dice import Die, Unbounded, extremes_of
 from exactdice.errors import InputError, LimitError
-from exactdice.notation.outlines import Part
+from exactdice.notation.outlines import NotationPart
 from exactdice.working import _scripts
 from exactdice.working._literals import Literals, least_characters, listed, require_readable
 
@@ -98,8 +98,8 @@ _OF_ONE = {
 }  # fmt: skip
 
 
-def enumeration(part: Part, *, full: bool) -> str:
-    writer = _Writer()
+def enumeration(part: NotationPart, *, full: bool) -> str:
+    writer = _EnumerationWriter()
     last, number = writer.roll(part), writer.literals.number
     value = part.value if part.is_rolled() else part.number()
     if writer.products > _MOST_PRODUCTS and not full:
@@ -144,7 +144,7 @@ def _ascii(text: str) -> str:
     return plain.encode("ascii", "backslashreplace").decode()
 
 
-class _Writer:
+class _EnumerationWriter:
     """It writes a line for each operation, and estimates the products that they take."""
 
     def __init__(self) -> None:
@@ -153,7 +153,7 @@ class _Writer:
         self.called: set[str] = set()
         self._sizes: dict[str, int] = {}
 
-    def roll(self, part: Part, need: _Need = None) -> str:
+    def roll(self, part: NotationPart, need: _Need = None) -> str:
         """An expression for the part's distribution."""
         kind, number = part.kind, self.literals.number
         if kind == "number":
@@ -177,7 +177,7 @@ class _Writer:
             first = self._combined(_OF_TWO[symbol], first, other, most)
         return first
 
-    def _comparison(self, part: Part, first: str, rest: Sequence[str]) -> str:
+    def _comparison(self, part: NotationPart, first: str, rest: Sequence[str]) -> str:
         one, *other = ("==" if symbol == "=" else symbol for symbol in part.symbols)
         if not other:
             return self._combined(f"int(x {one} y)", first, rest[0], 2)
@@ -189,7 +189,7 @@ class _Writer:
         self.products += pairs
         return self._line(f"combine(lambda x, y: {formula}, {a}, {b})", min(pairs, most or pairs))
 
-    def _dice(self, part: Part, need: _Need) -> tuple[str, int]:
+    def _dice(self, part: NotationPart, need: _Need) -> tuple[str, int]:
         """An expression for a roll, and about how many outcomes it has."""
         if part.dice is None or (part.dice.explodes and need is None):
             raise InputError(
@@ -239,7 +239,7 @@ class _Writer:
         return name
 
 
-def _needs(part: Part, need: _Need) -> list[_Need]:
+def _needs(part: NotationPart, need: _Need) -> list[_Need]:
     """What must be right of each part inside a part, for this much to be right of the whole."""
     kind, value, values = part.kind, part.value, [inner.value for inner in part.parts]
     finite = [inner for inner in values if isinstance(inner, Die)]

@@ -15,12 +15,12 @@ from exactdice.rendering import check_style
 from exactdice.working import _questions, _ways
 from exactdice.working._certificate import certificate
 from exactdice.working._equations import Equations, is_simulation
-from exactdice.working._latex import Latex, Markdown
+from exactdice.working._latex import LatexStyle, MarkdownStyle
 from exactdice.working._prose import worked
 from exactdice.working._simulations import by_loops
-from exactdice.working._styles import Html, Text
+from exactdice.working._styles import HtmlStyle, TextStyle
 
-_WRITERS = {"text": Text, "markdown": Markdown, "latex": Latex, "html": Html}
+_WRITERS = {"text": TextStyle, "markdown": MarkdownStyle, "latex": LatexStyle, "html": HtmlStyle}
 _MOST_RESULTS = 4
 
 
@@ -82,14 +82,14 @@ def _of_notation(text: str, style: str, full: bool, dialect: str | None, advice:
     return _finished([*said, *_ways.of_notation(part, writer)], writer, advice)
 
 
-def _finished(blocks: list[str], style: Text, advice: str) -> str:
+def _finished(blocks: list[str], style: TextStyle, advice: str) -> str:
     if style.cuts:
         cuts = "; ".join(dict.fromkeys(style.cuts))
         blocks.append(style.paragraph(style.words(f"Shortened: {cuts}. {advice} for all of it.")))
     return style.document(blocks)
 
 
-def _blocks(subject: object, ends_in: Any, style: Text) -> Iterator[str]:
+def _blocks(subject: object, ends_in: Any, style: TextStyle) -> Iterator[str]:
     origin = origin_of(subject)
     if isinstance(subject, Distribution) and origin is None:
         _require_no_ending(ends_in)

@@ -5,13 +5,13 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from exactdice.arithmetic import Exact
 from exactdice.rendering import escape
-from exactdice.working._styles import Row, Text
+from exactdice.working._styles import EquationRow, TextStyle
 
 _LINE_WIDTH = 66  # In digits, a little under the width of LaTeX's article class.
 _ROWS_IN_A_DISPLAY, _ROWS_IN_A_TABLE = 12, 30  # LaTeX breaks neither across pages.
 
 
-class Latex(Text):
+class LatexStyle(TextStyle):
     """Paragraphs, and displays that need only amsmath."""
 
     style = maths = "latex"
@@ -56,7 +56,7 @@ class Latex(Text):
         """A display belongs to the paragraph that leads up to it."""
         return super().document(blocks).replace("\n\n\\[\n", "\n\\[\n")
 
-    def display(self, rows: Sequence[Row]) -> str:
+    def display(self, rows: Sequence[EquationRow]) -> str:
         indent = max(_width(row.left) for row in rows)
         displays: list[list[str]] = [[]]
         height = 0
@@ -74,7 +74,7 @@ class Latex(Text):
             for lines in displays
         )
 
-    def _lines(self, row: Row, width: int) -> Iterator[str]:
+    def _lines(self, row: EquationRow, width: int) -> Iterator[str]:
         if not row.cases:
             first, *rest = self._wrapped(row.terms, width)
             yield f"{row.left} &= {first}"
@@ -97,7 +97,7 @@ class Latex(Text):
         return lines
 
 
-class Markdown(Latex):
+class MarkdownStyle(LatexStyle):
     """Paragraphs, and LaTeX between dollars, as Jupyter, Pandoc and GitHub read it."""
 
     style = "markdown"

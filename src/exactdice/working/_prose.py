@@ -18,25 +18,25 @@ from exactdice.working._equations import (
     worth,
 )
 from exactdice.working._names import distinct_names, in_order, is_nameless, labels_of, times_of
-from exactdice.working._styles import Case, Row, Text
+from exactdice.working._styles import EquationRow, MoveRow, TextStyle
 
 _MOST_STATES, _MOST_NAMES, _LONGEST_NAME = 24, 6, 60
 _CHOICES = {MAXIMIZE: "maximum", MINIMIZE: "minimum", SIMULTANEOUS: "minimax value"}
 _TERM_BYTES = 600
 
 
-def worked(equations: Equations, style: Text) -> list[str]:
+def worked(equations: Equations, style: TextStyle) -> list[str]:
     """The paragraphs and displays that answer a question."""
     if style.full:
         size = len(equations.model.targets) * _TERM_BYTES
         require_memory(size, "the whole of this working", "Leave it shortened")
     parts = [_part(system, style) for system in (equations.given, equations) if system]
-    writer = _Writer(parts, style)
+    writer = _ProseWriter(parts, style)
     return [*(block for part in parts for block in writer.blocks(part)), *writer.answer(parts[-1])]
 
 
 @dataclass
-class _Part:
+class _ShownSystem:
     """What is shown of a system: the moves of some nodes and of node 0, and values."""
 
     system: Equations
@@ -49,13 +49,13 @@ class _Part:
         return {*self.shown, *(edge.target for edge in edges)}
 
 
-def _part(system: Equations, style: Text) -> _Part:
+def _part(system: Equations, style: TextStyle) -> _ShownSystem:
     shown = style.first(system.unknown, "equations", _MOST_STATES)
     moves = {
         node: [Move(name, merged(edges)) for name, edges in system.moves(node)]
         for node in (0, *shown)
     }
-    part = _Part(system, in_order(labels_of(system.model, shown)), moves, {})
+    part = _ShownSystem(system, in_order(labels_of(system.model, shown)), moves, {})
     if system.given:
         chances = system.given.values({0, *part.nodes()})
         for node, ((name, edges),) in moves.items():
@@ -66,8 +66,8 @@ def _part(system: Equations, style: Text) -> _Part:
     return part
 
 
-class _Writer:
-    def __init__(self, parts: Sequence[_Part], style: Text) -> None:
+class _ProseWriter:
+    def __init__(self, parts: Sequence[_ShownSystem], style: TextStyle) -> None:
         self._style, whole = style, parts[0].system
         self._model = model = whole.model
         self._results = parts[-1].system.results
@@ -87,7 +87,7 @@ class _Writer:
         self._names = {node: names[key] for node, key in keys.items()}
         self._symbols = {str(symbol) for part in parts for symbol in _symbols(part)}
 
-    def blocks(self, part: _Part) -> Iterator[str]:
+    def blocks(self, part: _ShownSystem) -> Iterator[str]:
         style, system = self._style, part.system
         if not part.shown:
             yield style.paragraph("\n".join(self._definition(part)))
@@ -103,14 +103,17 @@ class _Writer:
             if system.strategies and self._model.players[node] == SIMULTANEOUS:
                 yield style.paragraph("\n".join(self._mixtures(part, node)))
 
-    def answer(self, part: _Part) -> Iterator[str]:
+    def answer(self, part: _ShownSystem) -> Iterator[str]:
         style, system = self._style, part.system
         start, value = system.start(), [style.cited(part.values[0])]
         if start is None:
             letter = style.letter(self._letter(system))
-            rows = [Row(letter, self._terms(system, part.moves[0][0].edges)), Row("", value)]
+            rows = [
+                EquationRow(letter, self._terms(system, part.moves[0][0].edges)),
+                EquationRow("", value),
+            ]
         else:
-            rows = [Row(self._unknown(system, start), value)]
+            rows = [EquationRow(self._unknown(system, start), value)]
         so = "So, over the possible starts," if start is None else "So"
         yield style.paragraph(f"{so} the {self._meaning(system)}{',' * bool(system.given)} is")
         yield style.display(rows)
@@ -133,7 +136,7 @@ class _Writer:
         where = "with the result" if self._results else "in"
         return f"{where} {self._listed(nodes, 'or')}" if nodes else "as asked"
 
-    def _definition(self, part: _Part) -> Iterator[str]:
+    def _definition(self, part: _ShownSystem) -> Iterator[str]:
         style, system = self._style, part.system
         inline, s, t = style.inline, style.letter("s"), style.letter("t")
         letter, when = style.letter(self._letter(system)), f"; {t}" * bool(self._times)
@@ -172,27 +175,27 @@ class _Writer:
         if system.counts == "rewards" and self._model.rewards and not system.simulated:
             yield "The mean reward of a step is added to the value of where it leads."
 
-    def _equation(self, part: _Part, node: int) -> Row:
+    def _equation(self, part: _ShownSystem, node: int) -> EquationRow:
         system, moves = part.system, part.moves[node]
         left, choice = self._unknown(system, node), _CHOICES.get(self._model.players[node])
         if choice is None:
-            return Row(left, self._terms(system, moves[0].edges))
-        cases = [Case(name, self._terms(system, m.edges)) for name, m in self._cases(part, node)]
-        return Row(left, (), choice, cases)
+            return EquationRow(left, self._terms(system, moves[0].edges))
+        cases = [MoveRow(name, self._terms(system, m.edges)) for name, m in self._cases(part, node)]
+        return EquationRow(left, (), choice, cases)
 
-    def _solution(self, part: _Part, node: int) -> Row:
+    def _solution(self, part: _ShownSystem, node: int) -> EquationRow:
         style, value, player = self._style, part.values[node], self._model.players[node]
         left = self._unknown(part.system, node)
         if not player:
-            return Row(left, [style.cited(value)])
+            return EquationRow(left, [style.cited(value)])
         cases = []
         for name, move in self._cases(part, node):
             found = worth(move, part.values)
             best = player != SIMULTANEOUS and tidy(found - value) == 0
-            cases.append(Case(name, [style.cited(found) + style.name(" (best)") * best]))
-        return Row(left, [style.number(value)], _CHOICES[player], cases)
+            cases.append(MoveRow(name, [style.cited(found) + style.name(" (best)") * best]))
+        return EquationRow(left, [style.number(value)], _CHOICES[player], cases)
 
-    def _cases(self, part: _Part, node: int) -> list[tuple[str, Move]]:
+    def _cases(self, part: _ShownSystem, node: int) -> list[tuple[str, Move]]:
         """The named moves that are shown: the first ones, and a best one."""
         moves, value = part.moves[node], part.values[node]
         places = self._style.first(range(len(moves)), "moves of a state", _MOST_STATES)
@@ -211,7 +214,7 @@ class _Writer:
         sides = zip(*map(Move.pair, moves), strict=True)
         return [self._distinct({name: name for name in side}) for side in sides]
 
-    def _mixtures(self, part: _Part, node: int) -> Iterator[str]:
+    def _mixtures(self, part: _ShownSystem, node: int) -> Iterator[str]:
         style, system = self._style, part.system
         assert system.strategies
         value = style.inline(self._unknown(system, node))
@@ -294,7 +297,7 @@ def _one_for_each_state(labels: Mapping[int, object]) -> list[int]:
     return sorted({label: node for node, label in sorted(labels.items(), reverse=True)}.values())
 
 
-def _symbols(part: _Part) -> Iterator[object]:
+def _symbols(part: _ShownSystem) -> Iterator[object]:
     edges = (edge for moves in part.moves.values() for move in moves for edge in move.edges)
     for value in [*part.values.values(), *(x for e in edges for x in (e.chance, e.reward))]:
         yield from getattr(value, "free_symbols", ())

@@ -23,14 +23,14 @@ _FEW, _LONGEST_FORMULA = 10, 400
 _LEFT_OUT = "(a long formula)"
 
 
-class Case(NamedTuple):
+class MoveRow(NamedTuple):
     """One of the moves that a row chooses among."""
 
     name: str
     terms: Sequence[str]
 
 
-class Row(NamedTuple):
+class EquationRow(NamedTuple):
     """left = the sum of the terms, or left = the `choice`, such as "maximum", of the cases.
 
     A row that has both gives its terms as the result of the choice. A row with no left side goes
@@ -40,10 +40,10 @@ class Row(NamedTuple):
     left: str
     terms: Sequence[str] = ()
     choice: str = ""
-    cases: Sequence[Case] = ()
+    cases: Sequence[MoveRow] = ()
 
 
-class Text:
+class TextStyle:
     """Plain text, with each equation on one line."""
 
     style = maths = "text"
@@ -150,7 +150,7 @@ class Text:
     def document(self, blocks: Iterable[str]) -> str:
         return "\n\n".join(blocks)
 
-    def display(self, rows: Sequence[Row]) -> str:
+    def display(self, rows: Sequence[EquationRow]) -> str:
         lines = []
         left = ""
         for row in rows:
@@ -159,13 +159,13 @@ class Text:
             lines += [f"      {name}: {self.sum(terms)}" for name, terms in row.cases]
         return "\n".join(lines)
 
-    def _right(self, row: Row) -> str:
+    def _right(self, row: EquationRow) -> str:
         if not row.cases:
             return self.sum(row.terms)
         return f"{self.sum(row.terms)}, " * bool(row.terms) + f"the {row.choice} of"
 
 
-class Html(Text):
+class HtmlStyle(TextStyle):
     """Paragraphs and tables, which need no script or style sheet."""
 
     style = maths = "html"
@@ -179,7 +179,7 @@ class Html(Text):
     def paragraph(self, markup: str) -> str:
         return f"<p>{markup}</p>"
 
-    def display(self, rows: Sequence[Row]) -> str:
+    def display(self, rows: Sequence[EquationRow]) -> str:
         def line(left: str, right: str) -> str:
             cell = '<td style="text-align:{};vertical-align:top">{}</td>'.format
             return f"<tr>{cell('right', left)}{cell('left', right)}</tr>"

@@ -10,10 +10,10 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from exactdice.arithmetic import Exact, fraction_text, is_formula, tidy
 from exactdice.dice import Die, extremes_of, symbols_of
 from exactdice.working._names import distinct_names
-from exactdice.working._styles import Row, Text
+from exactdice.working._styles import EquationRow, TextStyle
 
 if TYPE_CHECKING:
-    from exactdice.notation.outlines import Part
+    from exactdice.notation.outlines import NotationPart
 
 _MOST_ROWS = 40
 _REST = Fraction(1, 10)  # The share of an endless tail that goes unlisted.
@@ -44,7 +44,7 @@ class NamedRoll(NamedTuple):
         return "ways" if self.dice is not None else "weight" if self.total() > 1 else "chance"
 
 
-def of_notation(part: "Part", style: Text) -> Iterator[str]:
+def of_notation(part: "NotationPart", style: TextStyle) -> Iterator[str]:
     """A roll and its mean, or each question in some notation and then what they come to."""
     if part.kind == "comparison":
         yield from _chance(part, f"P({part.text})", style)
@@ -64,11 +64,11 @@ def of_notation(part: "Part", style: Text) -> Iterator[str]:
             yield from of_roll(_roll(subject), style, question.text, variance=variance)
     if not part.is_question():
         yield style.paragraph("So the answer is")
-        yield style.display([Row(style.name(part.text), [style.cited(part.number())])])
+        yield style.display([EquationRow(style.name(part.text), [style.cited(part.number())])])
 
 
 def of_roll(
-    roll: NamedRoll, style: Text, asked: str = "mean", *, variance: bool = False
+    roll: NamedRoll, style: TextStyle, asked: str = "mean", *, variance: bool = False
 ) -> Iterator[str]:
     """Every outcome with its ways, and the mean or the variance if the outcomes are numbers."""
     if not isinstance(roll.value, Die):
@@ -103,12 +103,12 @@ def _is_number(outcome: object) -> bool:
     return type(outcome) in (int, Fraction) or is_formula(outcome)
 
 
-def _base(x: Exact, power: str, style: Text) -> str:
+def _base(x: Exact, power: str, style: TextStyle) -> str:
     whole = not is_formula(x) and x >= 0 and x.denominator == 1
     return style.bracketed(style.number(x)) if power and not whole else style.factor(x)
 
 
-def _chance(comparison: "Part", asked: str, style: Text) -> Iterator[str]:
+def _chance(comparison: "NotationPart", asked: str, style: TextStyle) -> Iterator[str]:
     sides, symbols = [_roll(part) for part in comparison.parts], comparison.symbols
     answer = comparison.value.mean()
     rolled = [side for side, part in zip(sides, comparison.parts, strict=True) if part.is_rolled()]
@@ -155,7 +155,7 @@ def _chance(comparison: "Part", asked: str, style: Text) -> Iterator[str]:
 
 
 def _contest(
-    sides: list[NamedRoll], symbol: str, asked: str, answer: Exact, style: Text
+    sides: list[NamedRoll], symbol: str, asked: str, answer: Exact, style: TextStyle
 ) -> Iterator[str]:
     """P(A < B) is the sum over a of P(A = a) P(a < B)."""
     ours, theirs = sides
@@ -189,7 +189,7 @@ def _contest(
     yield style.display(_quotient(asked, terms, len(rows) + more, total, answer, style))
 
 
-def _quantile(roll: NamedRoll, share: Exact, asked: str, style: Text) -> Iterator[str]:
+def _quantile(roll: NamedRoll, share: Exact, asked: str, style: TextStyle) -> Iterator[str]:
     found, total = roll.value.quantile(share), roll.total()
     at_most, x = roll.value.cdf(found), style.number(found)
     rows = []
@@ -200,11 +200,11 @@ def _quantile(roll: NamedRoll, share: Exact, asked: str, style: Text) -> Iterato
     yield style.display(rows)
     reached = style.inline(style.number(share))
     yield style.paragraph(f"So the chance of an outcome or less first reaches {reached} at")
-    yield style.display([Row(style.name(asked), [x])])
+    yield style.display([EquationRow(style.name(asked), [x])])
 
 
 def _by_generating_function(
-    roll: NamedRoll, asked: str, variance: bool, style: Text
+    roll: NamedRoll, asked: str, variance: bool, style: TextStyle
 ) -> Iterator[str]:
     import sympy
 
@@ -213,12 +213,14 @@ def _by_generating_function(
     function, G = roll.value.pgf(z), style.letter("G")
     meaning = f"the mean of {style.inline(style.letter(z.name))} to the power of the outcome"
     yield style.paragraph(f"The generating function of {style.words(roll.name)}, {meaning}, is")
-    yield style.display([Row(f"{G}({style.letter(z.name)})", [style.number(function)])])
+    yield style.display([EquationRow(f"{G}({style.letter(z.name)})", [style.number(function)])])
     terms, value = [f"{G}'(1)"], roll.value.mean()
     if variance:
         terms, value = [f"{G}''(1)", *terms, f"-{G}'(1){style.raised(2)}"], roll.value.variance()
     yield style.paragraph(f"So the {'variance' if variance else 'mean'} is")
-    yield style.display([Row(style.name(asked), terms), Row("", [style.cited(value)])])
+    yield style.display(
+        [EquationRow(style.name(asked), terms), EquationRow("", [style.cited(value)])]
+    )
 
 
 def _quotient(
@@ -227,10 +229,10 @@ def _quotient(
     count: int,
     total: int,
     value: Exact,
-    style: Text,
+    style: TextStyle,
     *,
     less: bool = False,
-) -> list[Row]:
+) -> list[EquationRow]:
     """name = (the sum of `count` terms, of which these are the first) / total = value."""
     terms = terms + ["-" * less + style.dots] * (len(terms) < count)
     steps = [style.over(terms, total) if total > 1 else terms] if count > 1 else []
@@ -238,10 +240,10 @@ def _quotient(
     if total > 1 and not is_formula(top) and top.denominator == 1 and value.denominator < total:
         steps.append(style.over([style.number(top)], total))
     first, *rest = [*steps, [style.cited(value)]]
-    return [Row(style.name(name), first), *(Row("", step) for step in rest)]
+    return [EquationRow(style.name(name), first), *(EquationRow("", step) for step in rest)]
 
 
-def _counted(roll: NamedRoll, style: Text) -> str:
+def _counted(roll: NamedRoll, style: TextStyle) -> str:
     name, total = style.words(roll.name), style.number(roll.total())
     if roll.dice is not None:
         powers = [f"{faces}{style.raised(n) * (n > 1)}" for faces, n in roll.dice.items()]
@@ -254,7 +256,7 @@ def _counted(roll: NamedRoll, style: Text) -> str:
     return f"There is no end to the outcomes of {name}, so each counts by its chance."
 
 
-def _table(header: Sequence[str], rows: Sequence[Sequence[Any]], style: Text) -> str:
+def _table(header: Sequence[str], rows: Sequence[Sequence[Any]], style: TextStyle) -> str:
     shown = style.first(rows, "outcomes", _MOST_ROWS)
     labels = {place: row[0] for place, row in enumerate(shown)}
     if not all(map(_is_number, labels.values())):
@@ -263,11 +265,11 @@ def _table(header: Sequence[str], rows: Sequence[Sequence[Any]], style: Text) ->
     return style.table(header, cells + [["…"] * len(header)] * (len(shown) < len(rows)))
 
 
-def _roll(part: "Part") -> NamedRoll:
+def _roll(part: "NotationPart") -> NamedRoll:
     return NamedRoll(part.text, part.value, _dice(part) or None)
 
 
-def _dice(part: "Part") -> Counter[int] | None:
+def _dice(part: "NotationPart") -> Counter[int] | None:
     """The dice that a part throws, if they are the same every time."""
     found = Counter[int]()
     if part.kind == "roll":
@@ -281,7 +283,7 @@ def _dice(part: "Part") -> Counter[int] | None:
     return +found
 
 
-def _questions(part: "Part") -> Iterator["Part"]:
+def _questions(part: "NotationPart") -> Iterator["NotationPart"]:
     """The questions in a part, each after those inside it."""
     for inner in part.parts:
         yield from _questions(inner)

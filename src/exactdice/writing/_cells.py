@@ -8,8 +8,8 @@ from exactdice.arithmetic import Exact, Interval
 from exactdice.errors import InputError
 from exactdice.limits import require_memory, table_bytes
 from exactdice.rendering import Cell, Shortened, Unreduced, as_rational, magnitude, percentage
+from exactdice.writing._citable import is_infinite
 from exactdice.writing._rounding import Precision, no_decimal
-from exactdice.writing._values import is_infinite
 
 Cells: TypeAlias = Literal["both", "exact", "percent", "decimal"]
 Value: TypeAlias = Exact | Interval | None

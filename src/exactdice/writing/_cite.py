@@ -16,8 +16,8 @@ from exactdice.rendering import (
     is_long,
 )
 from exactdice.writing._chances import chance_text
+from exactdice.writing._citable import Citable, exact_value
 from exactdice.writing._rounding import Precision, no_decimal
-from exactdice.writing._values import Citable, exact_value
 
 Form: TypeAlias = Literal["decimal", "fraction", "one in", "odds"]
 

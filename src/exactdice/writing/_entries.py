@@ -7,7 +7,7 @@ from exactdice.arithmetic import Exact, Interval, brief
 from exactdice.contests import Matchup
 from exactdice.errors import InputError
 from exactdice.rendering import label_text
-from exactdice.writing._values import exact_value, is_infinite
+from exactdice.writing._citable import exact_value, is_infinite
 
 RESULTS = ("win", "tie", "lose")
 

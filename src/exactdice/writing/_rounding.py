@@ -15,7 +15,7 @@ from exactdice.rendering import (
     significant,
     trimmed,
 )
-from exactdice.writing._values import enclosure, worked_out
+from exactdice.writing._citable import enclosure, worked_out
 
 
 class Precision(NamedTuple):

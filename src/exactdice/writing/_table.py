@@ -32,7 +32,7 @@ from exactdice.writing._columns import (
     stop_for,
 )
 from exactdice.writing._entries import RESULTS, entries, exact_values
-from exactdice.writing._joint import REMAINDER, likely_tuples
+from exactdice.writing._likely_tuples import REMAINDER, likely_tuples
 
 _MOST_ROWS = 1000
 

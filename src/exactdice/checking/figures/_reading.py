@@ -9,7 +9,7 @@ from exactdice.arithmetic import brief, int_text
 from exactdice.checking.figures._figures import Figure, Form, Span
 from exactdice.checking.figures._hedges import split_hedge
 from exactdice.checking.figures._numerals import Numeral, read_numeral, read_repeating
-from exactdice.checking.figures._powers import read_powers
+from exactdice.checking.figures._printed_powers import read_powers
 from exactdice.checking.figures._spelling import plain_spelling
 from exactdice.errors import FigureError, InputError
 

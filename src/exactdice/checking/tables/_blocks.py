@@ -18,7 +18,7 @@ _SURE_COPY = re.compile(r"(.*[^\d.].*?)\.[0-9]+")
 _COPY_NUMBER = re.compile(r"(?:[ ._(]*(?:duplicated_)?[0-9]+\)?)?")
 
 
-class Block(NamedTuple):
+class ColumnBlock(NamedTuple):
     """Columns that make a table of their own."""
 
     places: dict[str, int]  # By the names that were asked for.
@@ -27,14 +27,14 @@ class Block(NamedTuple):
     rival: int | None  # The other column that may hold the labels.
 
 
-def blocks(table: Table) -> list[Block]:
+def blocks(table: Table) -> list[ColumnBlock]:
     """The table's blocks. A new one starts wherever the first heading comes again."""
     names, width = list(table.places), len(table.headings)
     label, _ = _label_columns(table, range(width), table.places)
     first = min(width if label is None else label, *table.places.values())
     headings = _restored(table.headings, first, names)
     starts = [i for i in range(first + 1, width) if headings[i] == headings[first] != ""]
-    found: list[Block] = []
+    found: list[ColumnBlock] = []
     for start, end in pairwise([0, *starts, width]):
         places: dict[str, int] = {}
         for name in names:
@@ -47,7 +47,9 @@ def blocks(table: Table) -> list[Block]:
             if columns:
                 places[name] = start + columns[0]
         labels = _label_columns(table, range(start, end), places)
-        found.append(Block(places, {name: headings[i] for name, i in places.items()}, *labels))
+        found.append(
+            ColumnBlock(places, {name: headings[i] for name, i in places.items()}, *labels)
+        )
     return found
 
 

@@ -25,7 +25,7 @@ _CASES = re.compile(r"\$[^$]*\\begin\{cases\}[^$]*\$")
 _WIDE, NARROW = str.maketrans("&\\", "＆＼"), str.maketrans("＆＼", "&\\")
 
 
-class Line(NamedTuple):
+class PastedLine(NamedTuple):
     """A line of text, or a row of HTML or JSON."""
 
     number: int
@@ -35,10 +35,10 @@ class Line(NamedTuple):
     starts_table: bool = False  # Markup says so: a tag, or a rule of one part for each column.
 
 
-def read_lines(text: str) -> list[Line]:
+def read_lines(text: str) -> list[PastedLine]:
     """The lines that have content, each with what the blank lines and rules around it show."""
     text = re.sub("\r\n|[\r\f\x85\u2028\u2029]", "\n", _INVISIBLE.sub("", text))
-    lines: list[Line] = []
+    lines: list[PastedLine] = []
     gap, start = True, False
     for line in _from_json(text) or _without_latex(_from_html("\n".join(_unquoted(text)))):
         start |= line.starts_table
@@ -52,17 +52,17 @@ def read_lines(text: str) -> list[Line]:
     return lines
 
 
-def _row(number: int, cells: list[str]) -> Line:
-    return Line(number, " | ".join(cells), cells)
+def _row(number: int, cells: list[str]) -> PastedLine:
+    return PastedLine(number, " | ".join(cells), cells)
 
 
-def _split(text: str, number: int) -> Iterator[Line]:
+def _split(text: str, number: int) -> Iterator[PastedLine]:
     for line in _LINE.findall(text.removesuffix("\n")):
-        yield Line(number, line.replace("\n", " "))
+        yield PastedLine(number, line.replace("\n", " "))
         number += 1 + line.count("\n")
 
 
-def _from_json(text: str) -> list[Line]:
+def _from_json(text: str) -> list[PastedLine]:
     """A list of objects as a header and rows. Any other text gives no lines."""
     try:
         records = json.loads(text, parse_float=str, parse_int=str)
@@ -75,7 +75,7 @@ def _from_json(text: str) -> list[Line]:
     return [_row(number, cells) for number, cells in enumerate([header, *rows], 1)]
 
 
-def _from_html(text: str) -> list[Line]:
+def _from_html(text: str) -> list[PastedLine]:
     """The rows of any HTML tables, among the lines of the text around them."""
     if not (found := _HTML.search(text)):
         return list(_split(text, 1))
@@ -89,7 +89,7 @@ def _from_html(text: str) -> list[Line]:
 class _HtmlRows(HTMLParser):
     def __init__(self) -> None:
         super().__init__()
-        self.lines: list[Line] = []
+        self.lines: list[PastedLine] = []
         self._cells: list[str] = []
         self._open: tuple[int, int] | None = None  # The open cell's colspan and rowspan.
         self._from_above: dict[int, list[str]] = {}  # By column, a cell for each row still spanned.
@@ -101,7 +101,7 @@ class _HtmlRows(HTMLParser):
             self._open = spans.get("colspan", 1), spans.get("rowspan", 1)
             self._cells.append("")
         elif tag == "table":
-            self.lines.append(Line(0, "", starts_table=True))
+            self.lines.append(PastedLine(0, "", starts_table=True))
         elif self._open and tag in ("sup", "sub", "span", "br"):  # These change what a figure says.
             self._cells[-1] += " " if tag == "br" else self.get_starttag_text() or ""
 
@@ -146,13 +146,13 @@ def _unquoted(quoted: str) -> Iterator[str]:
         yield text
 
 
-def _without_latex(lines: Iterable[Line]) -> Iterator[Line]:
+def _without_latex(lines: Iterable[PastedLine]) -> Iterator[PastedLine]:
     """A line for each row of a LaTeX table, with only its cells and the & between them."""
     for line in lines:
         masked = _CASES.sub(lambda formula: formula[0].translate(_WIDE), line.text)
         text = _LATEX_RULE.sub("", masked)
         if text != masked and "\\begin" in masked:
-            yield Line(line.number, "", starts_table=True)
+            yield PastedLine(line.number, "", starts_table=True)
         is_row = line.cells is None and re.search(r"(?<!\\)&(?!\w+;)", text)
         rows = re.split(r"\\\\(?:\[[\w.]+\])?|\\tabularnewline", text) if is_row else [text]
         for row in rows:

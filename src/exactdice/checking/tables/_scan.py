@@ -8,9 +8,9 @@ import re
 from collections.abc import Sequence
 
 from exactdice.arithmetic import brief
+from exactdice.checking.tables._cell_layouts import CellLayout, layouts
 from exactdice.checking.tables._headings import columns_named, heading_key, likeness
-from exactdice.checking.tables._layouts import Layout, layouts
-from exactdice.checking.tables._lines import Line
+from exactdice.checking.tables._lines import PastedLine
 from exactdice.checking.tables._remarks import (
     CAPTION,
     has_digit,
@@ -26,17 +26,19 @@ _NEAR = 0.75  # A heading with this likeness to a name may be a misspelling of i
 class Table:
     """A header, and the lines that have been found below it."""
 
-    def __init__(self, layout: Layout, names: Sequence[str]) -> None:
+    def __init__(self, layout: CellLayout, names: Sequence[str]) -> None:
         self.layout, self.headings, self.doubt = layout, layout.headings, ""
         found = {name: columns_named(self.headings, name) for name in names}
         self.places = {name: columns[0] for name, columns in found.items() if columns}
-        self.body: list[tuple[Line, list[str] | None, str]] = []  # With its cells, and any doubt.
+        self.body: list[
+            tuple[PastedLine, list[str] | None, str]
+        ] = []  # With its cells, and any doubt.
 
     def named_cells(self, cells: list[str] | None) -> dict[str, str]:
         cells = cells or []
         return {name: cells[i] for name, i in self.places.items() if any(cells[i : i + 1])}
 
-    def fit(self, lines: Sequence[Line]) -> int:
+    def fit(self, lines: Sequence[PastedLine]) -> int:
         """How many of the lines have a digit under one of the names."""
         rows = (self.named_cells(self.layout.cells(line)).values() for line in lines)
         return sum(any(map(has_digit, row)) for row in rows)
@@ -61,7 +63,9 @@ class Table:
 class Scan:
     """The lines, shared out among tables. The first table has no header."""
 
-    def __init__(self, lines: list[Line], names: Sequence[str], required: Sequence[str]) -> None:
+    def __init__(
+        self, lines: list[PastedLine], names: Sequence[str], required: Sequence[str]
+    ) -> None:
         self._names, self._required = names, required
         self.tables = [self._headless()]
         place = 0
@@ -69,9 +73,9 @@ class Scan:
             place += self._take(lines[place], lines[place + 1 : place + 1 + _LOOK_AHEAD])
 
     def _headless(self) -> Table:
-        return Table(Layout([""], lambda _: None), [])
+        return Table(CellLayout([""], lambda _: None), [])
 
-    def _take(self, line: Line, below: list[Line]) -> int:
+    def _take(self, line: PastedLine, below: list[PastedLine]) -> int:
         """Place a line, and return how many lines that used up."""
         if line.after_gap and self.tables[-1].is_ignored:
             self.tables.append(self._headless())
@@ -107,7 +111,7 @@ class Scan:
         rest = [cell for cell in cells[1:] if cell.strip("-–—") and not self._is_name(cell)]
         return self._is_name(cells[0]) and 2 * sum(map(is_number, rest)) >= len(rest) > 0
 
-    def _named_table(self, choices: list[Layout], below: list[Line]) -> Table | None:
+    def _named_table(self, choices: list[CellLayout], below: list[PastedLine]) -> Table | None:
         """The table under the layout that has the names, unless the lines below suit the last."""
         tables = [
             table
@@ -129,7 +133,7 @@ class Scan:
         is_sentence = best.layout.by_words or not fits[best]
         return None if is_sentence and last.body and last.fit(below) > fits[best] else best
 
-    def _across(self, line: Line, choices: list[Layout], below: list[Line]) -> int:
+    def _across(self, line: PastedLine, choices: list[CellLayout], below: list[PastedLine]) -> int:
         """Read a table whose labels are in this line, if there is one, and count its lines."""
         for layout in [] if self._required else choices:
             grid = [layout.headings]
@@ -144,13 +148,15 @@ class Scan:
             is_title |= (layout.by_words or layout.width == 2) and not has_digit(line.text)
             if not is_title and any(map(self._runs_across, grid[1:])):
                 columns = (["".join(row[i : i + 1]) for row in grid] for i in range(layout.width))
-                table = Table(Layout(next(columns), lambda _: None), self._names)
-                table.body = [(Line(line.number, " | ".join(c), c), c, "") for c in columns]
+                table = Table(CellLayout(next(columns), lambda _: None), self._names)
+                table.body = [(PastedLine(line.number, " | ".join(c), c), c, "") for c in columns]
                 self.tables += [table, self._headless()]
                 return len(grid)
         return 0
 
-    def _other_table(self, line: Line, choices: list[Layout], below: Line, is_apart: bool) -> bool:
+    def _other_table(
+        self, line: PastedLine, choices: list[CellLayout], below: PastedLine, is_apart: bool
+    ) -> bool:
         """Start a table of something else, if this is surely its header. If it may be, say so."""
         last, is_marked = self.tables[-1], line.starts_table and is_apart
         for layout in choices:

@@ -1,3 +1,3 @@
 """Notation taken apart, for showing the working. Unlike `notation`, this loads Lark at once."""
 
-from exactdice.notation.outlines._outline import Part, outline
+from exactdice.notation.outlines._outline import NotationPart, outline

@@ -8,20 +8,20 @@ from exactdice._lark import Tree
 from exactdice.dice import Die, Quotient
 from exactdice.errors import InputError
 from exactdice.notation._arithmetic import constant
-from exactdice.notation._expressions import QUESTIONS, checked_tree, children_first, node_value
-from exactdice.notation._modifiers import REROLLS
-from exactdice.notation._plans import Plan
+from exactdice.notation._evaluation import QUESTIONS, checked_tree, children_first, node_value
+from exactdice.notation._modifier_meanings import REROLLS
+from exactdice.notation._notation_text import NotationText, span
+from exactdice.notation._plans import RollPlan
 from exactdice.notation._readings import ungrouped
 from exactdice.notation._rolls import aimed_at, face_score
 from exactdice.notation._spellings import PLAIN_COMPARISONS
-from exactdice.notation._text import Text, span
 
 
-class Dice(NamedTuple):
+class FairDice(NamedTuple):
     """Fair dice that are rerolled, kept and then scored, or else only explode."""
 
     counts: Sequence[int]
-    """How many there may be. If that is rolled, the roll of it is the one part of their `Part`."""
+    """How many there may be. If that is rolled, its roll is their `NotationPart`'s one part."""
     faces: Sequence[int | Fraction]
     rerolls: list[tuple[list[int | Fraction], bool]]
     """The faces of each reroll, and whether it happens only once."""
@@ -33,17 +33,17 @@ class Dice(NamedTuple):
     """The faces that add another throw, without limit."""
 
 
-class Part(NamedTuple):
+class NotationPart(NamedTuple):
     """`kind` is "number", "roll", "arithmetic", "negation", "comparison", or a function's name."""
 
     kind: str
     text: str
     value: Any
     """Its distribution. A number has one outcome, and a comparison has 1 and 0."""
-    parts: Sequence["Part"] = ()
+    parts: Sequence["NotationPart"] = ()
     symbols: Sequence[str] = ()
     """The operators between the parts, or the signs of a negation."""
-    dice: Dice | None = None
+    dice: FairDice | None = None
     """A roll's dice, if they are as simple as that."""
 
     def is_rolled(self) -> bool:
@@ -60,23 +60,23 @@ class Part(NamedTuple):
         return constant(self.value)
 
 
-def outline(notation: str, dialect: str | None) -> Part:
+def outline(notation: str, dialect: str | None) -> NotationPart:
     """The parts of notation that has been read without error."""
-    text = Text(notation, dialect)
+    text = NotationText(notation, dialect)
     tree, plans = checked_tree(text)
     values: dict[int, Any] = {}
     for node in children_first(tree):
         children = [values.get(id(child), child) for child in node.children]
         values[id(node)] = node_value(text, node.data, children, plans.get(id(node)))
 
-    def part(node: Any) -> Part:
+    def part(node: Any) -> NotationPart:
         node = ungrouped(node)
         kind, value = str(node.data), values[id(node)]
         typed = text.typed[slice(*span(node))].strip()
         if kind == "roll":
             dice = _dice(text, node, plans[id(node)], values)
             counted = [part(node.children[0])] if dice and dice.counts[1:] else []
-            return Part(kind, typed, value, counted, dice=dice)
+            return NotationPart(kind, typed, value, counted, dice=dice)
         parts = [part(child) for child in node.children if isinstance(child, Tree)]
         if kind == "comparison" or (kind == "call" and node.children[0] in QUESTIONS):
             for inner in parts:
@@ -87,13 +87,15 @@ def outline(notation: str, dialect: str | None) -> Part:
                     )
         tokens = [str(child) for child in node.children if not isinstance(child, Tree)]
         if kind == "call":
-            return Part(tokens[0], typed, value, parts)
-        return Part(kind, typed, value, parts, [PLAIN_COMPARISONS.get(s, s) for s in tokens])
+            return NotationPart(tokens[0], typed, value, parts)
+        return NotationPart(
+            kind, typed, value, parts, [PLAIN_COMPARISONS.get(s, s) for s in tokens]
+        )
 
     return part(tree)
 
 
-def _dice(text: Text, roll: Any, plan: Plan, values: dict[int, Any]) -> Dice | None:
+def _dice(text: NotationText, roll: Any, plan: RollPlan, values: dict[int, Any]) -> FairDice | None:
     counts, _, sides, *_ = roll.children
     count = Die([1]) if counts is None else values[id(counts)]
     rerolls, faces = plan.throw + plan.before, _faces(sides, values)
@@ -101,10 +103,10 @@ def _dice(text: Text, roll: Any, plan: Plan, values: dict[int, Any]) -> Dice | N
         return None
     aimed = [aimed_at(text, modifier, Die(faces)) for modifier in rerolls]
     if [m.kind for stage in plan for m in stage] in (["x"], ["!!"]) and min(faces) > 0:
-        return Dice(count.outcomes(), faces, [], [], None, sorted(aimed[0].faces(Die(faces))))
+        return FairDice(count.outcomes(), faces, [], [], None, sorted(aimed[0].faces(Die(faces))))
     if any(modifier.kind not in REROLLS for modifier in rerolls):
         return None
-    return Dice(
+    return FairDice(
         count.outcomes(),
         faces,
         [(sorted(filter(m.matches, {*faces})), m.kind == "ro") for m in aimed],

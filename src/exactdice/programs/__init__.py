@@ -1,5 +1,0 @@
-"""AnyDice programs: their syntax and meaning. The probability is left to `dice`."""
-
-from exactdice.programs._outputs import Output, anydice
-
-__all__ = ["anydice"]
