@@ -45,6 +45,7 @@ def test_blocks_side_by_side_have_their_own_labels(second, separator):
         "Total,Exactly,,Total,Exactly,,Total,Exactly\n2,2.8,,4,8.3,,7,16.7\n3,5.6,,,,,,",
         "Total,Exactly,Total.1,Exactly.1,Total.2,Exactly.2\n2,2.8,4,8.3,7,16.7\n3,5.6",
         ",Total,Exactly,Total.1,Exactly.1\n0,2,2.8,4.0,8.3\n1,3,5.6,7.0,16.7",
+        "Exactly.1,n.1,Exactly,n\n2.8,2,8.3,4\n5.6,3,16.7,7",
         "Exactly,n,Exactly.1,n.1\n2.8,2,8.3,4\n5.6,3,16.7,7",
         "Total,2,3\nExactly,2.8,5.6\nTotal.1,4,7\nExactly.1,8.3,16.7",
     ],
@@ -73,6 +74,16 @@ def test_a_heading_that_is_only_like_another_starts_no_block(header):
     assert report.ok and len(report.cells) == len(report.passed_over) == 1
 
 
+class Series:
+    """Like pandas' own, it finds a label without hashing it."""
+
+    def __contains__(self, label):
+        return label in list(CHANCES)
+
+    def get(self, label):
+        return CHANCES[label] if label in self else None
+
+
 def if_known(n):
     if n in CHANCES:
         return CHANCES[n]
@@ -81,7 +92,8 @@ def if_known(n):
 
 @pytest.mark.parametrize("label", ["3-4", "13", "10+", "Seven", "5/2"])
 @pytest.mark.parametrize(
-    "function", [CHANCES.get, Counter(CHANCES).get, lambda n: CHANCES.get(n), if_known]
+    "function",
+    [CHANCES.get, Counter(CHANCES).get, Series().get, lambda n: CHANCES.get(n), if_known],
 )
 def test_a_missing_key_is_no_request_to_pass_over(label, function):
     report = checked(f"Total,Exactly\n2,2.8\n{label},55.6", function)

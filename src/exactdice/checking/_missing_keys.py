@@ -5,7 +5,7 @@ no request to pass over the row. A lookup hashes its key, and one that succeeds 
 another. So the function is given a label that notes both.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Container
 from fractions import Fraction
 from typing import Any
 
@@ -16,6 +16,9 @@ def is_missing(function: Callable[[Any], object], label: int | Fraction | str) -
     >>> is_missing({1: 5}.get, 2), is_missing({2: None}.get, 2), is_missing(lambda n: None, 2)
     (True, False, False)
     """
+    owner = getattr(function, "__self__", None)
+    if getattr(function, "__name__", "") == "get" and isinstance(owner, Container):
+        return label not in owner  # It may not hash, as a pandas Series does not.
     events: set[str] = set()
 
     def hashed(_: object) -> int:

@@ -54,7 +54,7 @@ def blocks(table: Table) -> list[ColumnBlock]:
 
 
 def _restored(headings: list[str], first: int, names: Sequence[str]) -> list[str]:
-    """The headings, with each numbered copy of an earlier one as it was before it was numbered.
+    """The headings, with each numbered copy of another as it was before it was numbered.
 
     Any number marks a copy if the `first` heading and another both have one.
     """
@@ -62,8 +62,9 @@ def _restored(headings: list[str], first: int, names: Sequence[str]) -> list[str
     copies = {
         i: original
         for original in sorted({first, *asked})
-        for i in range(original + 1, len(headings))
-        if i not in asked and headings[original] and headings[i].startswith(headings[original])
+        for i in range(len(headings))
+        if i not in asked and i != original
+        if headings[original] and headings[i].startswith(headings[original])
         if _COPY_NUMBER.fullmatch(headings[i], len(headings[original]))
     }
     if first not in copies.values() or set(copies.values()) == {first}:
