@@ -7,18 +7,14 @@ from typing import TYPE_CHECKING
 
 from exactdice.arithmetic import Interval
 from exactdice.dice import (
-    Deck,
     Die,
     Distribution,
     P,
-    Pool,
-    Roll,
     Unbounded,
     Vector,
     apply,
     d,
     explode,
-    fold,
     highest,
     joint,
     lowest,
@@ -49,18 +45,20 @@ if TYPE_CHECKING:
         Simultaneous,
         equilibrium,
     )
+    from exactdice.dice.pools import Deck, Pool, Roll, fold
     from exactdice.formulas import Conjecture
     from exactdice.notation import evaluate, parse
     from exactdice.simulations import exact, tallies
     from exactdice.working import explain
     from exactdice.writing import cite, repeating, table
 else:
-    # The layers above `dice` load on first use, which keeps the import quick.
+    # Pools and the layers above `dice` load on first use, which keeps the import quick.
     _LAYERS = {
         "chains": "Chain Joint Step",
         "checking": "Report Verdict check check_table",
         "contests": "Estimate Matchup Tournament versus",
         "decisions": "End Equilibrium Game Maximize Minimize Simultaneous equilibrium",
+        "dice.pools": "Deck Pool Roll fold",
         "formulas": "Conjecture",
         "games": "",
         "notation": "evaluate parse",

@@ -8,7 +8,8 @@ from itertools import combinations, count
 from exactdice.audit._audit_rows import AuditRow, Section, figure, statement
 from exactdice.audit._value_text import decimal
 from exactdice.contests import versus
-from exactdice.dice import Pool, d
+from exactdice.dice import d
+from exactdice.dice.pools import Pool
 from exactdice.games.drop_dead import best_dice, mean_bounds, score
 
 _FIVE_ROLL_MEANS = {4: "11.784411676332951", 5: "11.916572262841498", 6: "11.724730741985242"}

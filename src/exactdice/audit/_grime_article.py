@@ -7,7 +7,7 @@ from itertools import combinations, product
 
 from exactdice.audit._audit_rows import AuditRow, Section, figure, statement
 from exactdice.contests import Tournament, versus
-from exactdice.dice import Pool
+from exactdice.dice.pools import Pool
 from exactdice.games import grime
 from exactdice.writing import cite
 

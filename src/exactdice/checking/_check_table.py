@@ -11,10 +11,11 @@ from exactdice.arithmetic import brief
 from exactdice.checking._labels import Column, read_label
 from exactdice.checking._report import Report
 from exactdice.checking.figures import decimal_mark, likely_marks
-from exactdice.checking.tables import PastedRow, read_sheet
+from exactdice.checking.tables import PastedRow, Sheet, read_sheet
 from exactdice.checking.verdicts import Verdict, judge_text
 from exactdice.dice import Vector
 from exactdice.errors import FigureError, InputError
+from exactdice.functions import guarded
 from exactdice.writing import Citable, exact_value
 
 
@@ -53,6 +54,11 @@ def check_table(
         raise InputError("no column names the rows", remedy="put that column first")
     cells = (cell for row in rows for cell in (row.label, *row.cells.values()))
     checker = _Checker(rows, columns, likely_marks(cells, decimal_mark(decimal)), percent)
+    with guarded(tuple(expected.values())):
+        return _report(rows, sheet, list(columns), checker)
+
+
+def _report(rows: list[PastedRow], sheet: Sheet, columns: list[str], checker: "_Checker") -> Report:
     verdicts, unreadable = [], []
     for row in rows:
         is_remark = row.is_remark and (row.problem or checker.is_numbered)

@@ -10,7 +10,7 @@ from exactdice.chains import Chain, chain_of
 from exactdice.decisions._equilibrium import dice_of
 from exactdice.decisions._play import under_policy
 from exactdice.decisions._positions import BOTH, GAME, End, position, sides
-from exactdice.decisions._solution import Solution
+from exactdice.decisions._solution import GameSolution
 from exactdice.dice import Die, canonical, joint
 from exactdice.errors import InputError
 from exactdice.functions import EarlyBound, require_named_alike
@@ -50,7 +50,7 @@ class Game:
         self._start, self._rules = start, rules
         self._model: Model = UserModel(start, rules, GAME, rule=position, progress=progress)
         self._model.moves(0)  # A bad start is refused at once.
-        self._solution: Solution | None = None
+        self._solution: GameSolution | None = None
 
     def value(self, state: Any = None) -> Exact:
         """The expected sum of the rewards and the payoff under optimal play.
@@ -197,10 +197,10 @@ class Game:
     def __repr__(self) -> str:
         return f"<Game from {brief(self._start)}>"
 
-    def _solved(self, digits: int = 0) -> Solution:
+    def _solved(self, digits: int = 0) -> GameSolution:
         # Nothing is kept until all nodes are settled, so an error or Ctrl-C leaves the game usable.
         if self._solution is None:
-            self._solution = Solution(self._model, digits)
+            self._solution = GameSolution(self._model, digits)
         return self._solution
 
     def _choice(self, state: Any, asker: str) -> int | None:

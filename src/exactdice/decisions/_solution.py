@@ -26,7 +26,7 @@ _BITS, _SPARE_BITS = 60, 20
 _WORTH_BOUNDS = 250  # With fewer states, exact values cost less than bounds.
 
 
-class Solution:
+class GameSolution:
     """The values and optimal moves of a game's nodes. Threads may share one."""
 
     def __init__(self, model: Model, digits: int = 0) -> None:

@@ -1,4 +1,4 @@
-"""`Die`, `Unbounded`, `Pool`, `Deck`, and the functions that combine them."""
+"""`Die`, `Unbounded`, and the functions that combine them. `pools` and `metered` load on demand."""
 
 from exactdice.dice._accessors import (
     die_weights,
@@ -23,22 +23,6 @@ from exactdice.dice.finite import (
     in_parts,
     joint,
     part_reader,
-)
-from exactdice.dice.pools import (
-    Deck,
-    Pool,
-    Roll,
-    Selection,
-    before_compounding,
-    before_explosion,
-    before_penetration,
-    before_reroll,
-    compounding,
-    exploding_pool_score,
-    fold,
-    mapped_purely,
-    pool_score,
-    selected,
 )
 from exactdice.dice.shared import (
     Vector,
@@ -89,18 +73,14 @@ from exactdice.dice.unbounded import (
 )
 
 __all__ = [
-    "Deck",
     "Die",
     "Distribution",
     "P",
-    "Pool",
-    "Roll",
     "Unbounded",
     "Vector",
     "apply",
     "d",
     "explode",
-    "fold",
     "highest",
     "joint",
     "lowest",

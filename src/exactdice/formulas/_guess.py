@@ -11,6 +11,7 @@ from exactdice.arithmetic import (
 from exactdice.errors import InputError
 from exactdice.formulas._conjecture import Conjecture
 from exactdice.formulas._samples import Samples
+from exactdice.functions import guarded
 from exactdice.limits import require_memory, table_bytes
 
 _BATCH = 6  # New values between one attempt and the next.
@@ -39,6 +40,13 @@ def guess(
         raise TypeError(f'guess takes a SymPy symbol, as sympy.Symbol("n") is, not {brief(symbol)}')
     start, tests = to_integer(start, "start"), to_integer(tests, "tests", least=1)
     terms = to_integer(terms, f"terms, with {brief(tests)} kept for tests,", least=tests + 1)
+    with guarded(f):
+        return _guessed(f, symbol, start, terms, tests)
+
+
+def _guessed(
+    f: Callable[[int], Any], symbol: Any, start: int, terms: int, tests: int
+) -> Conjecture:
     from exactdice.formulas._families import best_fit  # It imports SymPy.
 
     samples, size = Samples(f, symbol, start, terms), 0

@@ -13,7 +13,8 @@ from math import comb
 from typing import Any
 
 from exactdice.arithmetic import Exact, brief, is_formula, tidy, to_integer, to_sympy
-from exactdice.dice import Pool, d
+from exactdice.dice import d
+from exactdice.dice.pools import Pool
 from exactdice.errors import InputError
 from exactdice.formulas._symbols import bound_symbol
 from exactdice.limits import require_memory

@@ -86,7 +86,7 @@ def _decoded(code: CodeType) -> Iterator[tuple[str, Any]]:
         operation, argument, high = dis.opname[opcode], high | low, 0
         if operation == "EXTENDED_ARG":
             high = argument << 8
-        elif opcode in dis.hasname:
+        if opcode in dis.hasname:
             yield operation, code.co_names[argument >> _FLAG_BITS.get(operation, 0)]
         elif operation == "LOAD_CONST":
             yield operation, code.co_consts[argument]

@@ -6,6 +6,7 @@ from itertools import combinations_with_replacement
 from typing import Any, TypeVar, overload
 
 from exactdice import Die, Distribution, Pool, d
+from exactdice.functions import guarded
 
 __all__ = ["allocations", "score"]
 
@@ -49,7 +50,8 @@ def allocations(
         raise TypeError(f"the objective must be a function of six score dice, not {objective!r}")
     scores = {share: score(share) for share in _SHARES}
     ways = [way for way in combinations_with_replacement(_SHARES, _ABILITIES) if sum(way) == _DICE]
-    ranked = [(way, _exact(objective([scores[share] for share in way]))) for way in ways]
+    with guarded(objective):
+        ranked = [(way, _exact(objective([scores[share] for share in way]))) for way in ways]
     return sorted(ranked, key=lambda pair: pair[1], reverse=True)
 
 

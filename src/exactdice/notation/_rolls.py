@@ -5,20 +5,16 @@ from functools import partial
 from typing import Any
 
 from exactdice.arithmetic import brief
-from exactdice.dice import (
-    Die,
-    Distribution,
-    Scores,
+from exactdice.dice import Die, Distribution, Scores, by_cases, scores_of
+from exactdice.dice.pools import (
     Selection,
     before_compounding,
     before_explosion,
     before_penetration,
     before_reroll,
-    by_cases,
     compounding,
     exploding_pool_score,
     pool_score,
-    scores_of,
     selected,
 )
 from exactdice.errors import InputError

@@ -10,6 +10,7 @@ from exactdice.chains import Chain, Joint, Origin, ends_of, origin_of
 from exactdice.decisions import Game
 from exactdice.dice import Die, Distribution, holds, one_outcome
 from exactdice.errors import InputError
+from exactdice.functions import guarded
 from exactdice.notation import read
 from exactdice.rendering import check_style
 from exactdice.working import _questions, _ways
@@ -143,7 +144,8 @@ def _of_results(origin: Origin, ends_in: Any) -> Equations:
     if ends_in is None and not all(type(result) is bool for result in results.values()):
         return replace(_questions.of_result(model, results, given), results=results)
     if callable(ends_in) and not is_sympy(ends_in):
-        ends = [node for node, result in results.items() if holds(ends_in, result)]
+        with guarded(ends_in, results.values()):
+            ends = [node for node, result in results.items() if holds(ends_in, result)]
     else:
         wanted = one_outcome(True if ends_in is None else ends_in, results.values())
         ends = [node for node, result in results.items() if result == wanted]

@@ -24,7 +24,8 @@ from exactdice.anydice_language.values import (
     exactly,
     summed,
 )
-from exactdice.dice import Die, Distribution, Pool, Roll, mapped_purely, metered, where_defined
+from exactdice.dice import Die, Distribution, metered, where_defined
+from exactdice.dice.pools import Pool, Roll, mapped_purely
 
 _FEW_ROLLS = 300  # Up to here, listing the rolls is quicker than reading them lazily.
 _SOME_ROLLS = 3000  # Up to here, a function that needed the list once is given it at once.

@@ -6,7 +6,8 @@ from typing import NoReturn, TypeAlias
 from exactdice.anydice_language.values._program_work import Work
 from exactdice.anydice_language.values._uncut_refusals import endless
 from exactdice.arithmetic import int_text
-from exactdice.dice import Die, Distribution, Roll, d, metered
+from exactdice.dice import Die, Distribution, d, metered
+from exactdice.dice.pools import Roll
 
 
 class DiceGroup:

@@ -13,3 +13,5 @@ from exactdice.dice.pools.modifiers import (
     compounding,
 )
 from exactdice.dice.pools.rules import Roll
+
+__all__ = ["Deck", "Pool", "Roll", "fold"]

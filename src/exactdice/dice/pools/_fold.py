@@ -8,8 +8,8 @@ from typing import Any
 from exactdice.dice.finite import Die, Distribution
 from exactdice.dice.pools import methods
 from exactdice.dice.pools._parts import face_counts
-from exactdice.dice.pools._pool import Pool, guarded_rule, over_cases
-from exactdice.dice.pools.modifiers import all_parts
+from exactdice.dice.pools._pool import Pool, modified
+from exactdice.dice.pools._pool_results import guarded_rule, over_cases, parts_of
 from exactdice.functions import kind_of, may_tell_apart
 from exactdice.kernels.finite import hashable
 
@@ -34,20 +34,16 @@ def fold(
     """
     if not (callable(step) and pools and all(isinstance(pool, Pool) for pool in pools)):
         raise TypeError("fold takes a function, a start and pools: fold(step, 0, Pool(d(6), 4))")
+    given = modified(*pools)
     # A case of a modified pool may lack some faces, which are visited all the same.
-    varied = [all_parts(pool._parts, pool._modifiers) for pool in pools if pool._modifiers]
-    faces = face_counts([part for parts in varied for part in parts])
-    with guarded_rule(step, pools):
-        rule, first = step, start
-        finish: Callable[[Any], Any] = lambda state: state  # noqa: E731
-        if may_tell_apart(
-            (step, start)
-        ):  # Each state then goes with its kind, to keep twins apart.
-            rule, first, finish = partial(_with_kinds, step), (kind_of(start), start), itemgetter(1)
-        folded = partial(
-            methods.folded, rule, first, descending=descending, finish=finish, faces=faces
-        )
-        return over_cases(pools, lambda *parts: folded(parts))
+    faces = face_counts(parts_of([pool for pool in given if pool[1]]))
+    folded = partial(methods.folded, descending=descending, faces=faces)
+    with guarded_rule(step, given):
+        if not may_tell_apart((step, start)):
+            return over_cases(given, lambda *parts: folded(step, start, parts))
+        # Each state goes with its kind, which keeps twins apart.
+        rule, first = partial(_with_kinds, step), (kind_of(start), start)
+        return over_cases(given, lambda *parts: folded(rule, first, parts, finish=itemgetter(1)))
 
 
 def _with_kinds(step: Callable[..., Hashable], state: tuple[Any, Any], *seen: Any) -> Hashable:

@@ -1,7 +1,6 @@
 """`Pool`: dice or cards that are rolled together."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from contextlib import AbstractContextManager
 from functools import partial
 from typing import Any, Generic, NoReturn, TypeVar, cast, overload
 
@@ -14,16 +13,15 @@ from exactdice.dice.pools._parts import (
     Kept,
     Part,
     Rolls,
-    face_counts,
     flattened,
     has_cards,
-    has_unbounded,
     leaves,
     merged,
     require_one_shuffle,
     seats_in,
     unflattened,
 )
+from exactdice.dice.pools._pool_results import dealt, on_rolls, over_cases, parts_of
 from exactdice.dice.pools.methods import counted, pool_count
 from exactdice.dice.pools.modifiers import (
     AddPool,
@@ -43,14 +41,13 @@ from exactdice.dice.pools.modifiers import (
     size_range,
     summand,
 )
-from exactdice.dice.pools.rules import largest_endless_set, mapped, mapped_by_face
-from exactdice.dice.shared import Weights, listed, mixed_weights, seated, seats_of
+from exactdice.dice.pools.rules import largest_endless_set, mapped
+from exactdice.dice.shared import listed, seated, seats_of
 from exactdice.dice.unbounded import Unbounded
 from exactdice.errors import InputError
-from exactdice.functions import guarded, key_for, may_tell_apart, told_apart, twins_of
+from exactdice.functions import guarded
 
 _Total = TypeVar("_Total", bound=Distribution, covariant=True)
-_Result = TypeVar("_Result", bound=Distribution)
 
 
 class Pool(Generic[_Total]):
@@ -192,7 +189,7 @@ class Pool(Generic[_Total]):
             total = scored(self._parts, self._modifiers, methods.pool_sum, summand)
         else:
             total = methods.pool_sum(self._parts)
-        return cast(_Total, _dealt(total, [self]))
+        return cast(_Total, dealt(total, modified(self)))
 
     @overload
     def count(self: "Pool[Unbounded]", faces: Any) -> Distribution: ...
@@ -206,7 +203,7 @@ class Pool(Generic[_Total]):
         Fraction(5, 2)
         """
         with guarded(faces, [self]):
-            return _dealt(self._count(faces), [self])
+            return dealt(self._count(faces), modified(self))
 
     def _count(self, faces: Any) -> Distribution:
         if not self._modifiers:
@@ -227,8 +224,8 @@ class Pool(Generic[_Total]):
         Fraction(1, 1296)
         """
         if size_range(self._parts, self._modifiers)[1] is None:
-            return _dealt(largest_endless_set(self._parts, self._modifiers), [self])
-        return over_cases([self], methods.largest_set)
+            return dealt(largest_endless_set(self._parts, self._modifiers), modified(self))
+        return over_cases(modified(self), methods.largest_set)
 
     def longest_run(self) -> Die:
         """The most consecutive whole numbers among the faces.
@@ -237,7 +234,7 @@ class Pool(Generic[_Total]):
         >>> Pool(d(6), 5).longest_run().prob(5)
         Fraction(5, 162)
         """
-        return over_cases([self], methods.longest_run)
+        return over_cases(modified(self), methods.longest_run)
 
     def sets(self) -> Die:
         """The sizes of the groups of equal faces, as a tuple with the largest first.
@@ -246,7 +243,7 @@ class Pool(Generic[_Total]):
         >>> Pool(d(6), 5).sets().prob((3, 2))
         Fraction(25, 648)
         """
-        return over_cases([self], methods.sets)
+        return over_cases(modified(self), methods.sets)
 
     def rolls(self) -> Die:
         """The faces, as an ascending tuple. This lists every roll, and `map` does not.
@@ -255,7 +252,7 @@ class Pool(Generic[_Total]):
         >>> Pool(d(2), 2).rolls()
         Die({(1, 1): 1, (1, 2): 2, (2, 2): 1})
         """
-        return over_cases([self], methods.rolls)
+        return over_cases(modified(self), methods.rolls)
 
     @overload
     def map(self, f: Callable[..., Finite], *others: "Pool[Distribution]") -> Die: ...
@@ -280,9 +277,7 @@ class Pool(Generic[_Total]):
                 "map takes a function and then any other pools, as in a.map(f, b). "
                 "For one die, give Pool([die])"
             )
-        pools: list[Pool[Any]] = [self, *others]
-        with guarded_rule(f, pools):
-            return _dealt(_mapped(f, _modified(pools)), pools)
+        return on_rolls(f, modified(self, *others))
 
     def __add__(self, other: "Pool[_Total]") -> "Pool[_Total]":
         if not isinstance(other, Pool):
@@ -292,7 +287,7 @@ class Pool(Generic[_Total]):
             )
         if has_cards(theirs := all_parts(other._parts, other._modifiers)):
             require_one_shuffle(all_parts(self._parts, self._modifiers) + theirs)
-        seats_in(_all_parts([self, other]))
+        seats_in(parts_of(modified(self, other)))
         if self._modifiers or other._modifiers:
             return self._then(AddPool(flattened(other._parts), other._modifiers))
         return pool_of(merged(self._parts + other._parts))
@@ -341,7 +336,7 @@ class Pool(Generic[_Total]):
         return f"<Pool: {brief(least)} {noun}>"
 
     def _held(self) -> list[Any]:
-        found = leaves(_all_parts([self]))
+        found = leaves(parts_of(modified(self)))
         return [x.die if isinstance(x, Rolls) else x.shuffle.cards for x in found]
 
     def _key(self) -> tuple[FlatParts, tuple[Modifier, ...]]:
@@ -386,52 +381,10 @@ def _thawed(flat: FlatParts, modifiers: tuple[Modifier, ...]) -> Pool[Any]:
     return pool_of(unflattened(flat), modifiers)
 
 
-def _modified(pools: Sequence[Pool[Any]]) -> list[Modified]:
+def modified(*pools: Pool[Any]) -> list[Modified]:
     return [(pool._parts, pool._modifiers) for pool in pools]
-
-
-def _all_parts(pools: Sequence[Pool[Any]]) -> list[Part]:
-    """The parts of some pools, with those that their modifiers add."""
-    found: list[Part] = []
-    for pool in pools:
-        found += all_parts(pool._parts, pool._modifiers) if pool._modifiers else pool._parts
-    return found
-
-
-def _dealt(result: _Result, pools: Sequence[Pool[Any]]) -> _Result:
-    """A result of some pools, with the seats of their hands."""
-    return seated(result, seats_in(_all_parts(pools)))
-
-
-def guarded_rule(
-    f: Callable[..., Any], pools: Sequence[Pool[Any]]
-) -> AbstractContextManager[object]:
-    """The guard for a rule on some pools. It cannot be tried on twin faces, as a predicate can."""
-    faces = face_counts([x for x in leaves(_all_parts(pools)) if not has_unbounded(x)])
-    if (twins := twins_of(faces)) and may_tell_apart(f, [*twins, *faces]):
-        raise told_apart(key_for(twins[0], faces), twins[0])
-    return guarded(f, faces)
-
-
-def _mapped(f: Callable[..., Any], pools: Sequence[Modified]) -> Distribution:
-    try:
-        cases = joint_cases(pools)
-    except InputError:  # Too many cases, or endlessly many, which some rules do not need.
-        if (result := mapped_by_face(f, pools)) is None:
-            raise
-        return result
-    return mapped(f, *cases, checked=True)
-
-
-def over_cases(pools: Sequence[Pool[Any]], rule: Callable[..., Weights]) -> Die:
-    """The die of a rule that takes the parts of each pool."""
-    options, (chances, total, ring) = joint_cases(_modified(pools))
-    if len(options) == 1:
-        return _dealt(die_of(rule(*options[0])), pools)
-    mixture = mixed_weights([(rule(*options[i]), w) for i, w in chances.items()], total, ring)
-    return _dealt(die_of(mixture.in_lowest_terms()), pools)
 
 
 def mapped_purely(f: Callable[..., Any], *pools: Pool[Any]) -> Distribution:
     """`Pool.map` for a function of our own, which is known to depend on its arguments alone."""
-    return mapped(f, *joint_cases(_modified(pools)), checked=False)
+    return mapped(f, *joint_cases(modified(*pools)), checked=False)

@@ -86,6 +86,9 @@ def call(function: Any, /, *args: Any, **options: Any) -> Any:
                 or (type(owner) is list and function.__name__ != "extend")
             ):
                 read_order(given)
+    if len(args) in (1, 2) and type(args[0]) is Count and type(owner) is dict and not options:
+        key, last = args[0], args[-1]  # A count finds its dict only in a call of this plain form.
+        return own(key) if len(args) == 1 else own(key, last)
     try:
         return own(*args, **options)
     except Undecided as error:

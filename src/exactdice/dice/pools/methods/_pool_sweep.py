@@ -37,12 +37,12 @@ class Sweep:
         parts = [part for pool in pools for part in pool]
         require_one_shuffle(parts)
         self._descending = descending
-        self._dice = {
+        self._die_weights = {
             id(leaf.die): leaf.die._all_weights().in_lowest_terms()
             for leaf in leaves(parts)
             if isinstance(leaf, Rolls)
         }
-        self.ring: Ring = common_ring(weights.ring for weights in self._dice.values())
+        self.ring: Ring = common_ring(weights.ring for weights in self._die_weights.values())
         faces, keeps = (
             dict.fromkeys([*faces, *face_counts(parts)]),
             any(isinstance(part, Kept) for part in parts),
@@ -73,7 +73,7 @@ class Sweep:
         return tuple([sum(map(counts.__getitem__, pool)) for pool in self._pools])
 
     def weights_of(self, rolls: Rolls) -> Weights:
-        return self._dice[id(rolls.die)].lifted(self.ring)
+        return self._die_weights[id(rolls.die)].lifted(self.ring)
 
     def by_face(self, weights: Weights) -> list[Weight]:
         return [weights.of.get(face, 0) for face in self.faces]
