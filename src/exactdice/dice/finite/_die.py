@@ -254,9 +254,12 @@ class Die(Distribution):
         Die({0: 6, 1: 1, 2: 1})
         """
         weight_of, total, ring = self._weights
-        if current_guard() is None or self._seats or type(weight_of) is not dict:
+        if self._seats or type(weight_of) is not dict:
             return applied_to_dice(f, [self])
-        # This is the same for a plain die inside a chain's step, where each microsecond counts.
+        # This is the same for a plain die. In a chain's step, each microsecond counts.
+        if current_guard() is None:
+            with guarded(f, weight_of):
+                return rolled(zip(map(f, weight_of), weight_of.values(), strict=True), total, ring)
         results = list(map(f, weight_of))
         if are_plain(results):
             relabelled = dict(zip(results, weight_of.values()))  # noqa: B905
