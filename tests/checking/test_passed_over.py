@@ -144,3 +144,11 @@ def test_whatever_is_passed_over_is_named(text, named):
 
 def test_words_alone_are_not_named():
     assert not checked("Two dice\nTotal,Exactly,Note\n2,2.8,rare\n\nThe end").passed_over
+
+
+@pytest.mark.parametrize(("left", "right"), [("_x", "_y"), (".x", ".y"), ("", "_right")])
+def test_each_side_of_a_join_has_its_own_labels(left, right):
+    columns = dict.fromkeys([f"P{left}", f"P{right}"], (2 @ d(6)).prob)
+    header = f"Total{left},P{left},Total{right},P{right}"
+    assert check_table(f"{header}\n2,2.8,8,13.9", columns, percent=True).ok
+    assert not check_table(f"{header}\n2,2.8,8,2.8", columns, percent=True).ok

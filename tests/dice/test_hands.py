@@ -7,11 +7,13 @@ import pandas as pd
 import pytest
 
 from exactdice import (
+    Chain,
     Deck,
     Die,
     InputError,
     P,
     Pool,
+    Step,
     apply,
     d,
     explode,
@@ -52,6 +54,11 @@ TOGETHER = [
     lambda a, b: apply(max, a, b),
     highest,
     joint,
+    lambda a, b: Chain(a, lambda s: None if type(s) is tuple else joint(s, b)).absorption(),
+    lambda a, b: Chain(
+        2, lambda n: Step(n - 1, reward=[a, b][n - 1] + d(2)) if n else None
+    ).rewards(),
+    lambda a, b: Chain(a, lambda s: None if type(s) is tuple else Step(joint(s, b))).absorption(),
     versus,
 ]
 

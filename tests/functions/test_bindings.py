@@ -1,5 +1,6 @@
 """A lazy object's function sees what it reads as it was when the object was made."""
 
+import dataclasses
 import functools
 import pickle
 import sys
@@ -214,3 +215,66 @@ def test_a_pickle_carries_the_globals_that_were_read(monkeypatch):
         pickles[k] = pickle.dumps(chains[k])
     for saved in (pickles, {k: pickle.dumps(chain) for k, chain in chains.items()}):
         assert {k: pickle.loads(data).steps().mean() for k, data in saved.items()} == MEANS
+
+
+class Base:
+    sides = 6
+
+    def step(self, n):
+        return None if n >= 2 else n + d(self.sides)
+
+
+def test_an_attribute_that_is_added_later_does_not_leak_in():
+    class House(Base):
+        pass
+
+    game, other = Base(), Base()
+    chains = [
+        Chain(0, lambda n: None if n >= 2 else n + d(House.sides)),
+        Chain(0, lambda n: None if n >= 2 else n + d(getattr(game, "faces", 6))),
+        Chain(0, lambda n: None if n >= 2 else n + d(4 if hasattr(game, "faces") else 6)),
+        Chain(0, lambda n: other.step(n)),
+    ]
+    House.sides, game.faces, other.step = 4, 4, lambda n: None
+    assert [chain.steps().mean() for chain in chains] == [Fraction(7, 6)] * 4
+
+
+def test_eval_sees_the_globals_as_they_were():
+    scope = {"Chain": Chain, "d": d, "chains": []}
+    loop = "for k in 4, 6: chains += [Chain(0, lambda s: None if s > 1 else s + eval('d(k)'))]"
+    exec(loop, scope)
+    assert [x.steps().mean() for x in scope["chains"]] == [Fraction(5, 4), Fraction(7, 6)]
+
+
+SETTINGS, MOVES = Base(), {}
+
+
+def by_settings(n):
+    return None if n >= 2 else n + d(SETTINGS.sides)
+
+
+def by_class(n):
+    return None if n >= 2 else n + d(Base.sides)
+
+
+@pytest.mark.parametrize(("step", "owner"), [(by_settings, SETTINGS), (by_class, Base)])
+def test_a_pickle_carries_the_settings(step, owner, monkeypatch):
+    monkeypatch.setattr(owner, "sides", 4)
+    pickled = pickle.dumps(Chain(0, step))
+    monkeypatch.setattr(owner, "sides", 8)
+    assert pickle.loads(pickled).steps().mean() == Fraction(5, 4)
+
+
+@dataclasses.dataclass(frozen=True)
+class Square:
+    n: int
+
+    def step(self):
+        if self not in MOVES:
+            MOVES[self] = None if self.n >= 2 else d(4).map(lambda k: Square(self.n + k))
+        return MOVES[self]
+
+
+def test_states_of_two_chains_may_share_a_memo():
+    chains = [Chain(Square(n), lambda s: s.step()) for n in (0, 1)]
+    assert [chain.steps().mean() for chain in chains] == [Fraction(5, 4), 1]

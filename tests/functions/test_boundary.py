@@ -1,10 +1,13 @@
 """Every public name that takes a function, against every kind of misbehaving function."""
 
+import copy
 import functools
 import inspect
 import os
 import random
 import secrets
+import statistics
+import sys
 import threading
 import types
 from collections import namedtuple
@@ -12,6 +15,7 @@ from fractions import Fraction
 
 import interface
 import numpy as np
+import pandas as pd
 import pytest
 import sympy
 
@@ -184,7 +188,16 @@ def catching():
         return 0
 
 
-PLAYER = Player()
+@functools.cache
+def cached_generator():
+    return np.random.default_rng(4)
+
+
+cached_generator()
+PLAYER, LOCAL = Player(), threading.local()
+LOCAL.rng = random.Random(5)
+LOOT = [*[0] * 500, lambda: int(OWN.random() < RARE)]
+SEEDS, NORMAL = pd.DataFrame({"seed": [0]}), statistics.NormalDist()
 DRAWING = {
     "the module": lambda: int(random.random() < RARE),
     "its own generator": lambda: int(OWN.random() < RARE),
@@ -202,6 +215,12 @@ DRAWING = {
     "another module": lambda: HELPERS.rarely(),
     "a property": lambda: PLAYER.luck,
     "a long table": lambda: int(MANY["rng"].random() < RARE),
+    "the end of a table": lambda: LOOT[-1](),
+    "a cached generator": lambda: int(cached_generator().random() < RARE),
+    "a thread's generator": lambda: int(LOCAL.rng.random() < RARE),
+    "a seeded sample of rows": lambda: int(SEEDS.sample(random_state=1).iat[0, 0]),
+    "a sample of a normal": lambda: int(NORMAL.samples(1, seed=1)[0] > 99),
+    "a copied generator": lambda: int(copy.copy(OWN).random() < RARE),
     "an iterator": lambda: next(STREAM),
     "getattr": lambda name="random": int(getattr(random, name)() < RARE),
     "a sample": catching,
@@ -219,6 +238,9 @@ HARMLESS = {
     "a cache": functools.cache(lambda: 0),
     "a draw that is not reached": lambda: random.randint(1, 6) if SIMULATING else 0,
     "a generator that is not made": lambda: np.random.default_rng() if SIMULATING else 0,
+    "a column called seed": lambda: int(SEEDS.seed[0]),
+    "a generator that is not used": lambda: int(random.Random(3) is None),
+    "a test for a generator": lambda: int(isinstance(MEMO, np.random.Generator)),
     "SymPy, which shuffles": lambda: int(sympy.Symbol("k", positive=True).is_zero),
 }
 WAYS = [
@@ -264,6 +286,26 @@ def test_a_face_may_be_what_draws():
         weapons.map(lambda weapon: weapon.roll())
     with pytest.raises(InputError, match="draws at random"):
         Chain(0, lambda n: None if n else weapons.map(lambda weapon: weapon.roll())).absorption()
+
+
+def test_a_draw_is_seen_in_a_loop_that_reads_a_large_table():
+    table = [[0] for _ in range(20_000)] + [[random.Random(1)]]
+
+    def mean(index):
+        return d(2).map(lambda n: table[index][0] and table[index][0].random() < RARE).mean()
+
+    assert {mean(i) for i in range(9)} == {0}
+    with pytest.raises(InputError, match="draws at random"):
+        mean(-1)
+
+
+def test_a_users_module_may_have_a_standard_name(monkeypatch, tmp_path):
+    wave = types.ModuleType("wave")
+    wave.__file__ = str(tmp_path / "wave.py")
+    exec("import random\nrng = random.Random()\ndef hit(): return rng.random() < 1e-9", vars(wave))
+    monkeypatch.setitem(sys.modules, "wave", wave)
+    with pytest.raises(InputError, match="draws at random"):
+        d(2).map(lambda n: wave.hit())
 
 
 def test_a_function_may_solve_a_simulation():

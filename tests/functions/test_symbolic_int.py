@@ -1,13 +1,16 @@
 """What works on a count in one place works in all, and gives what plain calls give."""
 
 import linecache
+import math
 from fractions import Fraction
 
+import numpy as np
+import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from exactdice import Die, InputError, Pool, d, exact, explode
+from exactdice import Die, InputError, P, Pool, d, exact, explode
 
 TOSSES = explode(Die([0, 1]), on=0, score=lambda _: 1)
 FAR = 80
@@ -122,3 +125,20 @@ def test_a_rule_on_an_exploding_pool_may_branch_on_one_total():
     fumble = pool.map(lambda r: "fumble" if r.count(1) > r.count(6) else "ok")
     assert fumble.prob("fumble") == Fraction(7, 27)
     assert pool.map(lambda r: max(r.sum() - 4, 0)) == (pool.sum() - 4).clip(0, None)
+
+
+def test_a_library_that_reads_types_natively_is_given_plain_ints():
+    prizes, x = pd.Series({7: 10, 8: 20, 9: 30}), explode(d(6))
+    assert x.map(lambda n: int(prizes.get(n, 0)) if n < 50 else 0).mean() == Fraction(5, 3)
+    with pytest.raises(InputError, match="needs a plain int"):
+        x.map(lambda n: int(prizes.get(n, 0)))
+    with pytest.raises(InputError):
+        Pool(d(6), 2).explode().map(lambda r: int(prizes.get(r.sum(), 0)))
+
+
+def test_arrays_and_whole_parts_of_rounded_floats_are_followed():
+    x = explode(d(6))
+    assert x.prob(lambda n: n in np.array([4, 8, 11])) == Fraction(2, 9)
+    for rounding in (math.ceil, math.floor, round):
+        least = next(n for n in range(99) if rounding(n * 1.1) - 1 >= 11)
+        assert x.prob(lambda n, f=rounding: f(n * 1.1) - 1 >= 11) == P(x >= least)

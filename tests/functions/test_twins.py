@@ -1,5 +1,6 @@
 """Equal values of different kinds are merged only where nothing tells them apart."""
 
+import enum
 import pickle
 from collections import namedtuple
 from dataclasses import dataclass
@@ -145,3 +146,13 @@ def test_a_fold_keeps_twins_apart():
 
 def test_a_rule_that_only_adds_takes_truth_values_beside_numbers():
     assert Pool([d(2) > 1, d(2)]).map(lambda r: r.sum()) == (d(2) > 1) + d(2)
+
+
+def test_separate_pools_may_have_equal_faces_of_different_kinds():
+    attack, defence = enum.IntEnum("A", "MISS HIT"), enum.IntEnum("D", "BLANK BLOCK")
+    ours, theirs = Pool(Die(list(attack)), 3), Pool(Die(list(defence)), 2)
+    wounds = ours.map(lambda a, b: max(0, a.count(attack.HIT) - b.count(defence.BLOCK)), theirs)
+    assert wounds.mean() == Fraction(23, 32)
+    assert {type(x) for x in ours.map(lambda a, b: b[0], theirs).outcomes()} == {defence}
+    with pytest.raises(InputError, match="equal in Python"):
+        fold(lambda names, face, a, b: names + face.name * b, "", ours, theirs)

@@ -1,6 +1,7 @@
 """`Die`, `Unbounded`, and the functions that combine them. `pools` and `metered` load on demand."""
 
 from exactdice.dice._accessors import (
+    die_seats,
     die_weights,
     extremes_of,
     is_bounded,
@@ -25,8 +26,11 @@ from exactdice.dice.finite import (
     part_reader,
 )
 from exactdice.dice.shared import (
+    NO_SEATS,
+    Seats,
     Vector,
     Weights,
+    any_seats,
     ascending,
     canonical,
     certain,
@@ -34,6 +38,7 @@ from exactdice.dice.shared import (
     gathered,
     has_formulas,
     holds,
+    joint_seats,
     mixed_weights,
     of_results,
     of_value,

@@ -8,11 +8,12 @@ from operator import attrgetter
 from typing import Any
 
 from exactdice.dice.finite import Die, Distribution
-from exactdice.dice.shared import Weights
+from exactdice.dice.shared import Seats, Weights
 from exactdice.dice.unbounded import AnyLaw, Unbounded
 
 die_weights: Callable[[Die], Weights] = attrgetter("_weights")
 """`weights_of` a `Die`, with no call in Python: an exploration reads one in every state."""
+die_seats: Callable[[Die], Seats] = attrgetter("_seats")
 
 
 def weights_of(distribution: Distribution) -> Weights:

@@ -26,6 +26,7 @@ from exactdice.functions._twins import (
     key_for,
     kind_of,
     may_tell_apart,
+    reads_kinds,
     require_named_alike,
     told_apart,
     twin_results,

@@ -8,7 +8,6 @@ from abc import ABCMeta
 from collections import OrderedDict, defaultdict, deque
 from collections.abc import Callable, Iterable
 from contextlib import suppress
-from itertools import chain
 from types import (
     BuiltinMethodType,
     CellType,
@@ -23,8 +22,9 @@ from typing import Any, NamedTuple, Protocol
 
 from exactdice.functions._libraries import is_library, is_sealed, is_standard
 
-_CACHE_WRAPPER: type = type(functools.cache(abs))
+CACHE_WRAPPER: type = type(functools.cache(abs))
 _COLLECTIONS: tuple[type, ...] = (OrderedDict, defaultdict, dict, list, set, deque)
+_HOLDING = ("builtins", "itertools", "operator", "functools", "_thread", "_contextvars")
 _WRAPPERS: dict[type, tuple[str, ...]] = {
     MethodType: ("__func__", "__self__"),
     staticmethod: ("__func__",),
@@ -199,7 +199,7 @@ class _Class(Anatomy):
 
 
 class _Instance(Anatomy):
-    """Its items are its class, and then what it holds as a `base`, if that is a collection."""
+    """Its items are its class, and then any that it holds: of a dict, the keys and the values."""
 
     def __init__(self, kind: type) -> None:
         bases = (*_COLLECTIONS, tuple, frozenset)
@@ -222,7 +222,7 @@ class _Instance(Anatomy):
         if base is defaultdict:
             named["default_factory"] = value.default_factory
         if issubclass(base, dict):
-            return Contents(named, [type(value), *chain.from_iterable(base.items(value))])
+            return Contents(named, [type(value), *base.keys(value), *base.values(value)])
         return Contents(named, [type(value), *(() if base is object else base.__iter__(value))])
 
     def start(self, value: Any, contents: Contents, copy: Copier) -> Any:
@@ -250,7 +250,8 @@ class _Instance(Anatomy):
                 vars(new)[name] = copy(value)
         base, items = self._base, list(map(copy, contents.items[1:]))
         if issubclass(base, dict):
-            base.update(new, zip(items[::2], items[1::2], strict=True))
+            size = len(items) // 2
+            base.update(new, zip(items[:size], items[size:], strict=True))
         elif base in _COLLECTIONS:
             (set.update if base is set else base.extend)(new, items)
 
@@ -289,7 +290,7 @@ _BY_TYPE: dict[type, Anatomy] = {
     MethodWrapperType: _OF_BUILT_IN_METHOD,
     functools.partial: _Made(lambda f: [f.func, *f.args, *f.keywords.values()], _partial),
     functools.cached_property: _Instance(functools.cached_property),
-    _CACHE_WRAPPER: _Made(
+    CACHE_WRAPPER: _Made(
         lambda f: [f.__wrapped__],
         lambda f, parts: functools.lru_cache(**f.cache_parameters())(parts[0]),
     ),
@@ -321,4 +322,4 @@ def anatomy_of(kind: type) -> Anatomy | None:
         return Pickled()
     if unhashable and kind.__dictoffset__:  # As a Counter and a SimpleNamespace are.
         return _Instance(kind)
-    return Anatomy() if module in ("builtins", "itertools", "operator") else None
+    return Anatomy() if module in _HOLDING else None

@@ -5,6 +5,7 @@ needed, a replica is made from the record. The user's own objects are never touc
 """
 
 from collections.abc import Callable, Iterable
+from itertools import islice
 from types import CellType, FunctionType
 from typing import Any
 
@@ -12,6 +13,10 @@ from exactdice.errors import InputError
 from exactdice.functions._anatomy import Contents, NoReplicaError, Pickled, Variable
 from exactdice.functions._reach import Reach, Reached
 from exactdice.functions._replicas import Past, Replica, same_contents
+
+_MOST_MEMOS = 1000
+_MEMOS: dict[int, tuple[int, int]] = {}
+"""By a dict's id, the least and the last of the sizes through which users' functions took it."""
 
 
 class EarlyBound:
@@ -53,13 +58,16 @@ class EarlyBound:
         past = Past([self.function, self._start], self.reach, self._scopes)
         if past.changed:
             self._changed, replica = _described(past.nodes[past.changed[0]]), Replica(past)
-            if id(self._start) in replica.stale:
-                raise self._lost()
             try:
+                if id(self._start) in replica.stale:
+                    raise NoReplicaError
                 self.function = replica.of(self.function)
             except NoReplicaError:
-                raise self._lost() from None
-            if not _only_global_data(past, replica):
+                if not all(_has_grown_as_a_memo(past.nodes[key]) for key in past.changed):
+                    raise self._lost() from None
+                self._record()
+                return
+            if not _only_global_data(past, replica, self._pickled):
                 self._pickled = self.function
             self._awaited += [
                 (x.namespace, replica.globals(x.namespace), x.name)
@@ -79,6 +87,8 @@ class EarlyBound:
                         f"{_described(node)} was bound again while a function that reads it ran",
                         remedy="give the function its value, as in lambda state, k=k: ...",
                     )
+            for node in differing:
+                _note_growth(node)
             self._record()
 
     def require_apart(self, states: Iterable[Any]) -> None:
@@ -94,58 +104,76 @@ class EarlyBound:
         )
 
     def __reduce__(self) -> tuple[Any, ...]:
-        """A function pickles by its name, so the data in the globals that it reads go with it."""
+        """A function pickles by its name, so the globals and classes that it reads go with it."""
         self.refresh()
-        data = {key: _as_data(node.contents) for key, node in self._globals().items()}
+        data = {key: _carried(node) for key, node in self._namespaces().items()}
         return _unpickled, (self._pickled, self._start, data)
 
-    def _globals(self) -> dict[tuple[str, str], Reached]:
-        return {
-            (str(node.value.namespace.get("__name__")), node.value.name): node
-            for node in self._mutable
-            if type(node.value) is Variable
-        }
+    def _namespaces(self) -> dict[tuple[str, str], Reached]:
+        found = {}
+        for node in self._mutable:
+            if type(node.value) is Variable:
+                found[str(node.value.namespace.get("__name__")), node.value.name] = node
+            elif isinstance(node.value, type):
+                found[node.value.__module__, f"class {node.value.__qualname__}"] = node
+        return found
 
 
 def _unpickled(
-    function: Callable[..., Any], start: object, data: dict[tuple[str, str], bytes | None]
+    function: Callable[..., Any], start: object, data: dict[tuple[str, str], dict[str, Any]]
 ) -> EarlyBound:
-    import pickle
-
     bound = EarlyBound(function, start)
-    for key, node in bound._globals().items():
-        if (pickled := data.get(key)) and pickled != _as_data(node.contents):
-            node.contents.named.update(pickle.loads(pickled))
+    for key, node in bound._namespaces().items():
+        here = node.contents.named
+        for name, value in data.get(key, {}).items():
+            if name not in here or _pickle(value) != _pickle(here[name]):
+                here[name] = value
     return bound
 
 
-def _as_data(variable: Contents) -> bytes | None:
-    """A variable as a pickle, if it holds plain data, whose copy is as good as itself."""
-    reach = Reach(variable.named.values())
-    plain = not reach.generators and not any(map(callable, variable.named.values()))
-    if plain and all(map(_is_data, reach.nodes.values())):
-        pickled = Pickled().contents(variable.named).items[0]
-        return pickled if type(pickled) is bytes else None
-    return None
+def _carried(node: Reached) -> dict[str, Any]:
+    """The values of a variable or of a class's attributes that can be pickled."""
+    named = node.contents.named.items()
+    return {name: x for name, x in named if not name.startswith("__") and _pickle(x)}
 
 
-def _is_data(node: Reached) -> bool:
-    kind = type(node.value)
-    is_collection = issubclass(kind, (tuple, list, dict, set, frozenset))
-    return is_collection or type(node.anatomy) is Pickled or hasattr(kind, "_held")
+def _pickle(value: object) -> bytes | None:
+    pickled = Pickled().contents(value).items[0]
+    return pickled if type(pickled) is bytes else None
 
 
-def _only_global_data(past: Past, replica: Replica) -> bool:
+def _note_growth(node: Reached) -> None:
+    if isinstance(node.value, dict):
+        if len(_MEMOS) > _MOST_MEMOS:
+            del _MEMOS[next(iter(_MEMOS))]
+        before = len(node.contents.items) // 2
+        least, last = _MEMOS.get(id(node.value), (before, before))
+        _MEMOS[id(node.value)] = least if last == before else before, len(node.value)
+
+
+def _has_grown_as_a_memo(node: Reached) -> bool:
+    """Whether it is a dict that has only gained entries, all in the calls of users' functions."""
+    if not isinstance(node.value, dict) or id(node.value) not in _MEMOS:
+        return False
+    (least, last), size = _MEMOS[id(node.value)], len(node.contents.items) // 2
+    kept = [type(node.value), *islice(node.value, size), *islice(node.value.values(), size)]
+    is_kept = same_contents(node.contents, Contents(node.contents.named, kept))
+    return is_kept and least <= size and last == len(node.value)
+
+
+def _only_global_data(past: Past, replica: Replica, function: object) -> bool:
     """Whether the function as it is, with the data of its globals, is the function as it was."""
 
     def is_carried(node: Reached) -> bool:
-        if type(node.value) is Variable:
-            return id(node.value) not in past.changed or _as_data(node.contents) is not None
+        if type(node.value) is Variable or isinstance(node.value, type):
+            now = node.anatomy.contents(node.value).named
+            changed = {name for name, x in node.contents.named.items() if now.get(name) is not x}
+            return changed <= _carried(node).keys()
         if type(node.value) is FunctionType:
             return replica.stale.keys().isdisjoint(map(id, node.contents.items))
-        return _is_data(node)
+        return type(node.value) is not CellType
 
-    return all(map(is_carried, replica.stale.values()))
+    return type(function) is FunctionType and all(map(is_carried, replica.stale.values()))
 
 
 def _is_variable(node: Reached) -> bool:

@@ -1,22 +1,18 @@
-"""All that reads CPython's bytecode or frames, so that a new Python changes only this file.
+"""All that reads CPython's bytecode, so that a new instruction set changes only this file.
 
-It answers three questions about a user's function: which names it mentions, whether it really
-uses one in a call, and in which container it is looking something up.
+It tells which names a user's function mentions, what each instruction computes, and in which
+container the function is looking something up.
 """
 
 import dis
 import operator
-import random
 import sys
 from collections import Counter, OrderedDict, defaultdict
 from collections.abc import Callable, Collection, Iterator
-from contextvars import ContextVar
 from fractions import Fraction
 from functools import lru_cache
 from types import BuiltinMethodType, CodeType, FrameType
-from typing import Any, NamedTuple, Self
-
-from exactdice.functions._libraries import is_library
+from typing import Any, NamedTuple
 
 _KEYS: type = type({}.keys())
 _DICTS = (dict, Counter, OrderedDict)
@@ -107,93 +103,7 @@ def asks_for_kinds(operations: Collection[str]) -> bool:
     return any(name in ("IS_OP", "MATCH_CLASS") or "FORMAT" in name for name in operations)
 
 
-class Tripwire:
-    """Inside a `with` block, it notes what some code really does. That slows every call.
-
-    `tripped` becomes the first of `names` to be loaded, where a name with a leading dot is an
-    attribute. With `draws`, it may be a function of the `random` module that user code calls.
-    With `is_stand_in`, it may be "is" or "except": a test that a stand-in cannot notice.
-    """
-
-    def __init__(
-        self,
-        codes: Collection[CodeType],
-        names: Collection[str],
-        *,
-        draws: bool = False,
-        is_stand_in: Callable[[object], bool] | None = None,
-    ) -> None:
-        self.tripped = ""
-        self._codes = {id(code): code for code in codes} if names or is_stand_in else {}
-        self._names, self._draws, self._is_stand_in = names, draws, is_stand_in
-
-    def __enter__(self) -> Self:
-        self._before, self._token = sys.gettrace(), _ARMED.set((*_ARMED.get(), self))
-        sys._getframe().f_trace_opcodes = True  # Python 3.12 must hear of this before `settrace`.
-        sys.settrace(_on_call)
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        sys.settrace(self._before)
-        _ARMED.reset(self._token)
-
-    def _trip(self, cause: str) -> None:
-        self.tripped = self.tripped or cause
-
-    def _see(self, frame: FrameType, event: str, detail: Any) -> None:
-        if event == "opcode":
-            step = _steps(frame.f_code)[frame.f_lasti]
-            for name in step.names.intersection(self._names):
-                self._trip(name)
-            if self._is_stand_in and step.value.opname == "IS_OP" and self._hides(step, frame):
-                self._trip("is")
-        elif (
-            event == "exception"
-            and self._is_stand_in
-            and issubclass(detail[0], (TypeError, AttributeError))
-        ):
-            self._trip("except")
-
-    def _hides(self, step: "_Instruction", frame: FrameType) -> bool:
-        """Whether an `is` may set a stand-in against a number, or against another."""
-        assert self._is_stand_in
-        known = []
-        for operand in step.value.operands:
-            try:
-                known.append(value := _value(operand, frame))
-            except (LookupError, AttributeError, TypeError):
-                continue
-            if not self._is_stand_in(value) and type(value) not in (int, float, Fraction):
-                return False
-        return len(known) < 2 or any(map(self._is_stand_in, known))
-
-
-_ARMED: ContextVar[tuple[Tripwire, ...]] = ContextVar("exactdice_tripwires", default=())
-
-
-def _on_call(frame: FrameType, _event: str, _detail: object) -> Any:
-    if frame.f_globals is vars(random):
-        caller: FrameType | None = frame
-        while caller and _module(caller) in ("random", "secrets"):
-            caller = caller.f_back
-        if caller and not is_library(_module(caller)):
-            for wire in _ARMED.get():
-                if wire._draws:
-                    wire._trip(f"random.{frame.f_code.co_qualname.removesuffix('.__init__')}")
-    elif any(id(frame.f_code) in wire._codes for wire in _ARMED.get()):
-        frame.f_trace, frame.f_trace_lines, frame.f_trace_opcodes = _on_step, False, True
-        return _on_step
-    return None
-
-
-def _on_step(frame: FrameType, event: str, detail: Any) -> Any:
-    for wire in _ARMED.get():
-        if id(frame.f_code) in wire._codes:
-            wire._see(frame, event, detail)
-    return _on_step
-
-
-def _module(frame: FrameType) -> str:
+def module_of(frame: FrameType) -> str:
     return str(frame.f_globals.get("__name__"))
 
 
@@ -201,7 +111,8 @@ def fractions_is_asking() -> bool:
     """Whether the method that calls this was called by the `fractions` module's `isinstance`."""
     frame = sys._getframe(2)
     return (
-        _module(frame.f_back if _module(frame) == "abc" and frame.f_back else frame) == "fractions"
+        module_of(frame.f_back if module_of(frame) == "abc" and frame.f_back else frame)
+        == "fractions"
     )
 
 
@@ -221,15 +132,15 @@ def searched() -> Any:
     effects.
     """
     frame = sys._getframe(2)
-    opname, argument, operands = _steps(frame.f_code)[frame.f_lasti].value
+    opname, argument, operands = steps_of(frame.f_code)[frame.f_lasti].value
     try:
         if opname == "CONTAINS_OP":
-            return _value(operands[1], frame)
+            return value_of(operands[1], frame)
         if opname == "BINARY_OP" and argument == "[]":
-            container = _value(operands[0], frame)
+            container = value_of(operands[0], frame)
             return container if type(container) in _DICTS else None  # A defaultdict keeps the key.
         if opname == "CALL":
-            return _owner(_value(operands[0], frame), "get", "__contains__")
+            return _owner(value_of(operands[0], frame), "get", "__contains__")
     except (LookupError, AttributeError, TypeError):
         pass
     return None
@@ -244,15 +155,15 @@ class _Expression(NamedTuple):
 _UNREAD = _Expression("")
 
 
-class _Instruction(NamedTuple):
+class Instruction(NamedTuple):
     value: _Expression
     names: frozenset[str]
 
 
 @lru_cache(maxsize=256)
-def _steps(code: CodeType) -> list[_Instruction]:
+def steps_of(code: CodeType) -> list[Instruction]:
     """What is computed at each offset. A jump, or any other instruction, hides what is before."""
-    found, stack = list[_Instruction](), list[_Expression]()
+    found, stack = list[Instruction](), list[_Expression]()
     steps = list(dis.get_instructions(code))
     for step, end in zip(steps, [*(x.offset for x in steps[1:]), len(code.co_code)], strict=True):
         if step.is_jump_target:
@@ -265,10 +176,10 @@ def _steps(code: CodeType) -> list[_Instruction]:
             stack.append(_Expression(opname, argument, tuple(reversed(operands))))
             if opname in ("LOAD_NAME", "LOAD_GLOBAL"):
                 names.add(argument)
-        found += [_Instruction(stack[-1], frozenset(names))] * (end - len(found))
+        found += [Instruction(stack[-1], frozenset(names))] * (end - len(found))
         if not stack[-1].opname:
             stack = []
-    return found + [_Instruction(_UNREAD, frozenset())] * (len(code.co_code) - len(found))
+    return found + [Instruction(_UNREAD, frozenset())] * (len(code.co_code) - len(found))
 
 
 def _operations(step: dis.Instruction) -> Iterator[tuple[str, Any, int]]:
@@ -294,10 +205,10 @@ def _operations(step: dis.Instruction) -> Iterator[tuple[str, Any, int]]:
         yield _UNREAD.opname, None, 0
 
 
-def _value(expression: _Expression, frame: FrameType) -> Any:
+def value_of(expression: _Expression, frame: FrameType) -> Any:
     """Its value, or a `LookupError`. Of a dict that is written out, only the keys are read."""
     opname, argument, operands = expression
-    values = (_value(operand, frame) for operand in operands)
+    values = (value_of(operand, frame) for operand in operands)
     match opname:
         case "LOAD_CONST" | "LOAD_SMALL_INT":
             return argument
@@ -310,9 +221,9 @@ def _value(expression: _Expression, frame: FrameType) -> Any:
         case "BUILD_SET" | "BUILD_LIST" | "BUILD_TUPLE":
             return _DISPLAYS[opname](values)
         case "BUILD_MAP":
-            return {_value(key, frame): _UNREAD for key in operands[::2]}
+            return {value_of(key, frame): _UNREAD for key in operands[::2]}
         case "BUILD_CONST_KEY_MAP":
-            return dict.fromkeys(_value(operands[-1], frame), _UNREAD)
+            return dict.fromkeys(value_of(operands[-1], frame), _UNREAD)
         case "MAP_ADD":
             return next(values) | {next(values): _UNREAD}
         case "DICT_UPDATE":

@@ -3,14 +3,17 @@
 from collections.abc import Callable
 from typing import Any
 
-from exactdice.functions._bytecode import Tripwire, hides_from_stand_ins
-from exactdice.functions._guard import reach_of
+from exactdice.functions._bytecode import hides_from_stand_ins
+from exactdice.functions._libraries import reads_types_natively
 from exactdice.functions._stand_ins import Oracle, is_stand_in
+from exactdice.functions._survey import surveyed
+from exactdice.functions._tripwire import Tripwire
 
 _IDENTITY = ("type", "id", "is_", "is_not")
 _DEEDS = {
     "is": "tests the outcome's identity with `is`, where == would do",
     "except": "catches the error of code that needs a plain int",
+    "library": "hands the outcome to a library that needs a plain int",
 }
 
 
@@ -23,11 +26,12 @@ class Follower:
     """Calls of `f` on stand-ins. `type`, `id` and `is` call no method, so they are traced."""
 
     def __init__(self, f: Callable[..., Any]) -> None:
-        self._f, reach = f, reach_of(f)
+        self._f, reach = f, surveyed(f)
         self._codes = reach.codes
         tools = [x for x in reach.natives if x.name in _IDENTITY]
         self._names = {x.alias: x.name for x in tools if x.module in ("builtins", "_operator")}
-        self._traced = bool(self._names) or hides_from_stand_ins(reach.operations)
+        is_handed_on = any(reads_types_natively(x.module) for x in reach.natives)
+        self._traced = bool(self._names) or is_handed_on or hides_from_stand_ins(reach.operations)
 
     def __call__(self, oracle: Oracle, *arguments: Any) -> Any:
         """The result, unless the oracle has a refusal, which the function may have caught."""

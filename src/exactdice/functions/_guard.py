@@ -14,16 +14,17 @@ from types import FunctionType
 from typing import Any
 
 from exactdice.errors import InputError
-from exactdice.functions._bytecode import Tripwire
-from exactdice.functions._libraries import REWINDING, draws_without_trace, may_draw
-from exactdice.functions._reach import ATOMS, Reach
+from exactdice.functions._libraries import REWINDING, SAMPLERS, draws_without_trace, may_draw
+from exactdice.functions._reach import Findings, are_inert
+from exactdice.functions._survey import is_closed, surveyed
+from exactdice.functions._tripwire import Tripwire
 
 _GUARD: ContextVar["Guard | None"] = ContextVar("exactdice_guard", default=None)
 current_guard = _GUARD.get
 """The guard of the user's function that is running. It covers all that the function calls."""
 
 _UNGUARDED = nullcontext()
-_DRAWS = frozenset(dir(random.Random)).difference(dir(object)) | {"integers", "permutation", "rvs"}
+_SEEN_WHEN_USED = ("Random", "SystemRandom", "Generator")  # Naming one of these is no draw.
 
 
 def guarded(f: object, *arguments: Collection[Any]) -> AbstractContextManager[object]:
@@ -33,7 +34,9 @@ def guarded(f: object, *arguments: Collection[Any]) -> AbstractContextManager[ob
     """
     if current_guard() is not None or not (callable(f) or type(f) is tuple) or _is_ours(f):
         return _UNGUARDED
-    return Guard(reach_of(f, *arguments))
+    if is_closed(f) and all(map(are_inert, arguments)):
+        return Guard(None)
+    return Guard(surveyed(f, *arguments))
 
 
 def _is_ours(f: object) -> bool:
@@ -41,47 +44,22 @@ def _is_ours(f: object) -> bool:
     return type(f) is FunctionType and str(f.__globals__.get("__name__")).startswith("exactdice.")
 
 
-def reach_of(f: object, *arguments: Collection[Any]) -> Reach:
-    """As much of what `f` can reach as may hold code or generators.
-
-    A long table of plain data is only sampled, so that a loop which fills one stays linear.
-    """
-    roots = [f, *(list(x) for x in arguments if not ATOMS.issuperset(map(type, x)))]
-    reach = Reach(roots, glance=True)
-    if reach.abridged and (
-        reach.generators
-        or not _DRAWS.isdisjoint(reach.attributes)
-        or any(
-            _is_table_of_functions(node.value, node.leads_to, reach)
-            for node in reach.nodes.values()
-        )
-    ):
-        return Reach(roots)
-    return reach
-
-
-def _is_table_of_functions(value: object, parts: list[Any], reach: Reach) -> bool:
-    if not isinstance(value, (list, tuple, dict, set)):
-        return False
-    pairs = [x for part in parts if type(part) is tuple for x in part]
-    return any(callable(x) and x is not type(value) for x in (*parts, *pairs))
-
-
 class Guard:
     """The watch over one operation. In a `with` block the function may be called."""
 
-    def __init__(self, reach: Reach) -> None:
-        self._watched = list(reach.generators.values())
-        if reach.abridged or reach.imports_unread or any(may_draw(*x[:2]) for x in reach.natives):
-            self._watched += _global_generators()
-        sources = {x for x in reach.natives if draws_without_trace(x.module, x.name)}
-        rewinding = REWINDING & reach.attributes if self._watched else set()
-        stateless = any(isinstance(x, random.SystemRandom) for x, _ in self._watched)
+    def __init__(self, found: Findings | None) -> None:
+        """With no findings, only our own draws are refused."""
+        self._watched: list[tuple[Any, str]] = []
         self._wire = None
-        if sources or rewinding or stateless or reach.imports_unread:
-            # Naming a class of `random` is no draw, and its calls are seen.
-            names = {x.alias for x in sources if x.name not in ("Random", "SystemRandom")}
-            self._wire = Tripwire(reach.codes, names | {f".{x}" for x in rewinding}, draws=True)
+        if found is not None:
+            self._watched += found.generators.values()
+            if (
+                found.is_partial
+                or found.has_unread_code
+                or any(may_draw(x.module, x.name) for x in found.natives)
+            ):
+                self._watched += _global_generators()
+            self._wire = _wire(found, [generator for generator, _ in self._watched])
         self._states = [_state(generator) for generator, _ in self._watched]
         self._source = ""
         self._tokens: list[Any] = []
@@ -99,7 +77,7 @@ class Guard:
 
     def check(self) -> None:
         """Refuse the function if it has drawn."""
-        source = self._source or (self._wire.tripped.lstrip(".") if self._wire else "")
+        source = self._source or (self._wire.drawn_from() if self._wire else "")
         for (generator, name), before in zip(self._watched, self._states, strict=True):
             if not source and _state(generator) != before:
                 source = name or "a generator"
@@ -113,6 +91,19 @@ class Guard:
         self.pause()
         if error is None or isinstance(error, Exception):  # A draw may be the error's true cause.
             self.check()
+
+
+def _wire(found: Findings, watched: list[Any]) -> Tripwire | None:
+    """The trace for the draws that would leave no mark on the watched generators."""
+    sources = {x for x in found.natives if draws_without_trace(x.module, x.name)}
+    methods = REWINDING & found.attributes if watched else set()
+    called = found.attributes | {x.name for x in found.natives}
+    stateless = any(isinstance(x, random.SystemRandom) for x in watched)
+    stateless |= bool(found.generators) and any(x.module == "copy" for x in found.natives)
+    if not (sources or methods or stateless or found.has_unread_code or SAMPLERS & called):
+        return None
+    names = {x.alias for x in sources if x.name not in _SEEN_WHEN_USED}
+    return Tripwire(found.codes, names, methods=methods, draws=True)
 
 
 def refuse_if_guarded(source: str) -> None:

@@ -1,11 +1,15 @@
 """Making objects anew as they were, where they have changed since a `Reach` recorded them."""
 
 from collections.abc import Iterable
+from functools import cached_property
 from operator import is_
+from types import CellType
 from typing import Any
 
 from exactdice.functions._anatomy import Anatomy, Contents, NoReplicaError, Variable
 from exactdice.functions._reach import ATOMS, Reach, Reached
+
+_OPTIONAL = ("getattr", "hasattr", "vars", "dir", "AttributeError")
 
 
 def same_contents(then: Contents, now: Contents) -> bool:
@@ -32,6 +36,7 @@ class Past(Reach):
     ) -> None:
         """`scopes` has copies from that time of some modules' variables, by the originals' ids."""
         self._record, self._scopes = record, scopes
+        self._asks_for_attributes = any(x.name in _OPTIONAL for x in record.findings.natives)
         self.changed: list[int] = []
         super().__init__(roots, variables=record.variables)
 
@@ -43,7 +48,11 @@ class Past(Reach):
             then = Contents({value.name: self._scopes[id(value.namespace)][value.name]})
         else:
             return now
-        fresh = {k: x for k, x in now.named.items() if not _hides_default(value, k)}
+        # A name that was unbound is read now, unless the function can do without it.
+        is_optional = self._asks_for_attributes and type(value) not in (Variable, CellType)
+        fresh = {
+            k: x for k, x in now.named.items() if not (is_optional or _hides_default(value, k))
+        }
         then = Contents(fresh | then.named, then.items)
         if not same_contents(then, now):
             self.changed.append(id(value))
@@ -52,8 +61,11 @@ class Past(Reach):
 
 def _hides_default(value: object, name: str) -> bool:
     """Whether an attribute takes the place of one that the object's class gives."""
-    defaults = [vars(kind)[name] for kind in type(value).__mro__ if name in vars(kind)]
-    return bool(defaults) and type(value) is not Variable and not hasattr(defaults[0], "__get__")
+    if type(value) is Variable:
+        return False
+    kinds = value.__mro__[1:] if isinstance(value, type) else type(value).__mro__
+    defaults = [vars(kind)[x] for kind in kinds for x in (name, "__getattr__") if x in vars(kind)]
+    return any(type(x) is not cached_property and not hasattr(x, "__set__") for x in defaults)
 
 
 class Replica:

@@ -18,6 +18,7 @@ from typing import Any
 from exactdice.functions._stand_ins import ROUNDING, Comparison, StandIn, is_stand_in, on_value
 
 _LARGEST_DENOMINATOR = 2**20
+_HUGE = 2.0**500  # Python cannot put a whole number far past this through float arithmetic.
 
 
 def _float_at(place: int) -> float:
@@ -49,12 +50,17 @@ def _comparison(test: Comparison) -> Callable[["RoundedFloat", Any], Any]:
 
 
 class RoundedFloat(StandIn):
-    """`rise(float(exact))`, or with no `rise` the float nearest to `exact`, such as `n / 3`."""
+    """`rise(float(exact))`, or with no `rise` the float nearest to `exact`, such as `n / 3`.
+
+    Rounding it to a whole number keeps order too, and gives one of the kind `int`.
+    """
 
     __slots__ = ("_exact", "_rise")
 
-    def __init__(self, exact: Any, rise: Callable[[float], float] | None = None) -> None:
-        self.oracle, self.kind, self._exact, self._rise = exact.oracle, float, exact, rise
+    def __init__(
+        self, exact: Any, rise: Callable[[float], float] | None = None, kind: type = float
+    ) -> None:
+        self.oracle, self.kind, self._exact, self._rise = exact.oracle, kind, exact, rise
 
     def _at(self, x: float) -> float:
         return self._rise(x) if self._rise else x
@@ -98,7 +104,8 @@ class RoundedFloat(StandIn):
             return -self._then(operation, -other)
         if not (other and math.isfinite(other)) and operation is not operator.add:
             return operation(self._plain(ROUNDING), other)
-        return RoundedFloat(self._exact, lambda x: operation(self._at(x), other))
+        kind = type(operation(self.kind(1), other))
+        return RoundedFloat(self._exact, lambda x: operation(self._at(x), other), kind)
 
     def __add__(self, other: Any) -> Any:
         return self._then(operator.add, other)
@@ -120,7 +127,7 @@ class RoundedFloat(StandIn):
     __divmod__ = on_value(divmod, ROUNDING)
 
     def __neg__(self) -> "RoundedFloat":
-        return RoundedFloat(-self._exact, self._rise and (lambda x: -self._at(-x)))
+        return RoundedFloat(-self._exact, self._rise and (lambda x: -self._at(-x)), self.kind)
 
     def __pos__(self) -> "RoundedFloat":
         return self
@@ -129,7 +136,13 @@ class RoundedFloat(StandIn):
         return self if self >= 0 else -self
 
     def _whole(self, rounding: Callable[[Any], Any]) -> Any:
-        return rounding(self._exact if self._is_coarse() else self._plain(ROUNDING))
+        if self._is_coarse():
+            return rounding(self._exact)
+
+        def rise(x: float) -> Any:
+            return rounding(y) if abs(y := self._at(x)) < _HUGE else math.copysign(math.inf, y)
+
+        return RoundedFloat(self._exact, rise, int)
 
     def __floor__(self) -> Any:
         return self._whole(math.floor)

@@ -9,6 +9,7 @@ a sign or a remainder, which its oracle supplies:
 
 import math
 import operator
+import sys
 from collections.abc import Callable, Mapping
 from decimal import Decimal
 from fractions import Fraction
@@ -45,6 +46,9 @@ def _comparison(test: Comparison) -> Callable[["SymbolicInt", Any], Any]:
                 return test(0, other)
             other = Fraction(other)
         if (operand := self._operand(other)) is None:
+            if type(other).__name__ == "ndarray":
+                each = [bool(test(self, x)) for x in other.ravel().tolist()]
+                return sys.modules["numpy"].array(each, bool).reshape(other.shape)
             return self._foreign(test, other)
         gap = self._sum(operand, -1, Fraction)
         return self.oracle.holds(test, gap) if is_stand_in(gap) else test(gap, 0)

@@ -15,7 +15,8 @@ from typing import Any, TypeVar
 from exactdice.arithmetic import brief
 from exactdice.errors import ExactDiceError, InputError
 from exactdice.functions._bytecode import asks_for_kinds
-from exactdice.functions._guard import reach_of
+from exactdice.functions._reach import Findings
+from exactdice.functions._survey import surveyed
 
 _Value = TypeVar("_Value")
 
@@ -215,16 +216,31 @@ def _rivals(a: Any, b: Any) -> bool:
 
 def may_tell_apart(f: object, values: Iterable[Any] = ()) -> bool:
     """Whether a function could tell some twins apart, or make some. It is not called."""
-    reach = reach_of(f)
-    named = (tuple, Enum)
+    found, named = surveyed(f), (tuple, Enum)
     return (
-        asks_for_kinds(reach.operations)
-        or any(x.module == "builtins" and x.name in _KIND_READERS for x in reach.natives)
-        or not reach.attributes.isdisjoint(["__class__", "format"])
-        or any(
-            isinstance(x.value, type) and issubclass(x.value, named) for x in reach.nodes.values()
-        )
+        _asks_for_kinds(found)
+        or any(issubclass(kind, named) for kind in found.classes)
         or any(isinstance(x, named) and type(x) is not tuple for x in values)
+    )
+
+
+def reads_kinds(f: object, table: Collection[Any]) -> bool:
+    """Whether a function could read anything in which a twin of a table differs from its key."""
+    found = surveyed(f)
+    pairs = ((twin, key_for(twin, table)) for twin in twins_of(table))
+    return _asks_for_kinds(found) or any(
+        hasattr(x, name) and not isinstance(getattr(type(x), name, None), Enum)
+        for x in chain.from_iterable(pairs)
+        for name in found.attributes
+        if not hasattr(int if isinstance(x, int) else tuple, name)
+    )
+
+
+def _asks_for_kinds(found: Findings) -> bool:
+    return (
+        asks_for_kinds(found.operations)
+        or any(x.module == "builtins" and x.name in _KIND_READERS for x in found.natives)
+        or not found.attributes.isdisjoint(["__class__", "format"])
     )
 
 

@@ -12,7 +12,18 @@ from typing import Any, NamedTuple, cast
 
 from exactdice._progress import progress_bar
 from exactdice.arithmetic import INTEGERS, Exact, Ring, Weight, common_ring
-from exactdice.dice import Die, Distribution, Weights, die_weights, gathered
+from exactdice.dice import (
+    NO_SEATS,
+    Die,
+    Distribution,
+    Seats,
+    Weights,
+    any_seats,
+    die_seats,
+    die_weights,
+    gathered,
+    joint_seats,
+)
 from exactdice.errors import InputError
 from exactdice.functions import twins_of
 from exactdice.limits import require_states, state_limit
@@ -81,9 +92,9 @@ class Model:
         `base` is a model that the rule explores as it goes.
         """
         self._start, self._rule, self._label, self._base = start, rule, label, base
-        self._arrivals: list[Any] | None = (
-            None  # The state of each edge, if they are to be checked.
-        )
+        # The state of each edge, if they are to be checked.
+        self._arrivals: list[Any] | None = None
+        self._seats = NO_SEATS
         self.wording, self.progress = wording, progress
         self.states: list[Any] = [None]
         self.nodes: dict[Any, int] = {}
@@ -210,6 +221,8 @@ class Model:
                 total = None
                 if (kind := type(leads_to)) is Die:
                     faces, total, ring = die_weights(leads_to)
+                    if die_seats(leads_to):
+                        self._deal(die_seats(leads_to))
                     if ring is not INTEGERS:
                         self.rings[len(totals)] = ring
                     elif total >> 30:  # type: ignore[operator]
@@ -272,7 +285,7 @@ class Model:
                 self._add_rewards((result._reward,))
                 result = result._state
             elif kind is Die or not self._is_known(result):
-                return self._add_edges(transitions(result, self._arrivals))
+                return self._add_edges(transitions(result, self._arrivals, self._deal))
             self.targets.append(self._node(result))
             self.weights.append(1)
             return 1
@@ -286,6 +299,11 @@ class Model:
             self.rings[len(self.totals)] = result.ring
         return cast(Weight, result.total)
 
+    def _deal(self, seats: Seats) -> None:
+        """Moves are independent, so they may not read different hands of one shuffle."""
+        if seats:
+            self._seats = joint_seats([self._seats, seats])
+
     def _node(self, state: object) -> int:
         if self._arrivals is not None:
             self._arrivals.append(state)
@@ -298,6 +316,8 @@ class Model:
 
     def _add_rewards(self, rewards: tuple[Reward, ...]) -> None:
         if any(map(earns, rewards)):
+            if Die in map(type, rewards):
+                self._deal(any_seats(rewards))
             self.rewards[len(self.totals)] = rewards
             self.meter.add_rewards(rewards)
 

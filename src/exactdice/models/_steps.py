@@ -1,5 +1,6 @@
 """`Step`, and reading what a user's step function returns."""
 
+from collections.abc import Callable
 from fractions import Fraction
 from typing import Any, NamedTuple, TypeAlias
 
@@ -7,7 +8,9 @@ from exactdice.arithmetic import INTEGERS, Exact, Ring, Weight, brief, is_formul
 from exactdice.dice import (
     Die,
     Distribution,
+    Seats,
     Weights,
+    any_seats,
     canonical,
     of_results,
     of_value,
@@ -103,14 +106,19 @@ class Transitions(NamedTuple):
     """Whether the move takes no time, so that it is not counted as a step."""
 
 
-def transitions(result: Any, twins: list[Any] | None = None) -> Transitions:
+def transitions(
+    result: Any, twins: list[Any] | None = None, deal: Callable[[Seats], None] | None = None
+) -> Transitions:
     """A next state, a `Step`, or a die of those, as whole-number weights.
 
-    The states that the die has merged into equal ones are put in `twins`.
+    The states that the die has merged into equal ones are put in `twins`, and `deal` is told of
+    the hands that its steps lead to.
     """
     weights, total, ring = of_value(result)
     while any(isinstance(face, Step) and type(face._state) is Die for face in weights):
         faces = [*weights.items(), *((twin, 0) for twin in twins_of(weights))]
+        if deal is not None:
+            deal(any_seats(face._state for face in weights if isinstance(face, Step)))
         weights, total, ring = of_results(((_rolled(f), w) for f, w in faces), total, ring)
     if twins is not None and type(weights) is not dict:
         twins += [x._state if isinstance(x, Step) else x for x in twins_of(weights)]

@@ -84,7 +84,7 @@ class UserModel(Model):
         bound.refresh()
         self._rule = partial(self._adapter, bound.function) if self._adapter else bound.function
         self._kept_apart = 0
-        self._guard = Guard(bound.reach)
+        self._guard = Guard(bound.reach.findings)
 
     def explore(self, nodes: Iterable[int] | None = None) -> Model:
         if self._refusal is not None:

@@ -15,6 +15,7 @@ _UNNAMED = {"", "{}", "index", "unnamed: 0"}  # How pandas heads its index.
 _COUNTERS = {"#", "no", "no.", "id", "rank", "row"}
 # What programs add to a repeated heading. Only pandas' and R's ".1" can mean nothing else.
 _SURE_COPY = re.compile(r"(.*[^\d.].*?)\.[0-9]+")
+_SIDE = re.compile(r"[._](?:[xylr]|left|right)$")  # As pandas, Polars and R mark it.
 _COPY_NUMBER = re.compile(r"(?:[ ._(]*(?:duplicated_)?[0-9]+\)?)?")
 
 
@@ -33,7 +34,8 @@ def blocks(table: Table) -> list[ColumnBlock]:
     label, _ = _label_columns(table, range(width), table.places)
     first = min(width if label is None else label, *table.places.values())
     headings = _restored(table.headings, first, names)
-    starts = [i for i in range(first + 1, width) if headings[i] == headings[first] != ""]
+    stems = [_SIDE.sub("", heading) for heading in headings]
+    starts = [i for i in range(first + 1, width) if _starts_block(headings, stems, first, i)]
     found: list[ColumnBlock] = []
     for start, end in pairwise([0, *starts, width]):
         places: dict[str, int] = {}
@@ -51,6 +53,13 @@ def blocks(table: Table) -> list[ColumnBlock]:
             ColumnBlock(places, {name: headings[i] for name, i in places.items()}, *labels)
         )
     return found
+
+
+def _starts_block(headings: list[str], stems: list[str], first: int, column: int) -> bool:
+    """A join of two tables gives each heading that they share a suffix for its side."""
+    is_joined = stems[first + 1 : first + 2] == stems[column + 1 : column + 2]
+    same = stems if is_joined else headings
+    return same[column] == same[first] != ""
 
 
 def _restored(headings: list[str], first: int, names: Sequence[str]) -> list[str]:

@@ -10,7 +10,7 @@ from exactdice.dice.pools.modifiers import Modified, all_parts, joint_cases
 from exactdice.dice.pools.rules import mapped, mapped_by_face
 from exactdice.dice.shared import Weights, mixed_weights, seated
 from exactdice.errors import InputError
-from exactdice.functions import guarded, key_for, may_tell_apart, told_apart, twins_of
+from exactdice.functions import guarded, key_for, may_tell_apart, reads_kinds, told_apart, twins_of
 
 _Result = TypeVar("_Result", bound=Distribution)
 
@@ -41,9 +41,12 @@ def guarded_rule(
     f: Callable[..., Any], pools: Sequence[Modified]
 ) -> AbstractContextManager[object]:
     """The guard for a rule on some pools. It cannot be tried on twin faces, as a predicate can."""
-    faces = face_counts([x for x in leaves(parts_of(pools)) if not has_unbounded(x)])
-    if (twins := twins_of(faces)) and may_tell_apart(f, [*twins, *faces]):
-        raise told_apart(key_for(twins[0], faces), twins[0])
+    bounded = [[x for x in leaves(parts_of([pool])) if not has_unbounded(x)] for pool in pools]
+    faces = face_counts([x for own in bounded for x in own])
+    if twins := twins_of(faces):
+        is_merged = any(twins_of(face_counts(own)) for own in bounded)
+        if may_tell_apart(f, [*twins, *faces]) if is_merged else reads_kinds(f, faces):
+            raise told_apart(key_for(twins[0], faces), twins[0])
     return guarded(f, faces)
 
 
