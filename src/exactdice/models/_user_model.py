@@ -16,6 +16,7 @@ from exactdice.functions import (
     Guard,
     KindCensus,
     alike,
+    are_unmistakable,
     kind_of,
     twins_among,
 )
@@ -48,6 +49,7 @@ class UserModel(Model):
         self._arrivals = []
         self._twins: dict[tuple[Any, Hashable], Any] = {}
         self._untried: list[Any] = []
+        self._is_plain = True  # Whether no state so far could have a twin.
         self._census: KindCensus | None = KindCensus()  # It goes once there may be twins.
         self._kept_apart = 0
 
@@ -132,6 +134,12 @@ class UserModel(Model):
         assert arrivals is not None and self._guard is not None
         if self._base is not None:
             arrivals += self._base.twins()
+        if self._is_plain:
+            if are_unmistakable(arrivals):
+                arrivals.clear()
+                return
+            self._is_plain = False
+            arrivals += self.nodes
         if self._census is not None and not self._census.admits(arrivals):
             self._census = None
         while self._census is None:

@@ -264,7 +264,10 @@ class Die(Distribution):
         if are_plain(results):
             relabelled = dict(zip(results, weight_of.values()))  # noqa: B905
             if len(relabelled) == len(results):
-                return die_of(tuple.__new__(Weights, (relabelled, total, ring)))
+                die = object.__new__(Die)
+                die._weights = tuple.__new__(Weights, (relabelled, total, ring))
+                die._seats = NO_SEATS
+                return die
         return rolled(zip(results, weight_of.values(), strict=True), total, ring)
 
     @keeps_seats
