@@ -7,11 +7,7 @@ from pathlib import Path
 import exactdice
 
 ROOT = Path(exactdice.__file__).parent
-TREES = {
-    path.relative_to(ROOT): ast.parse(path.read_text("utf-8"))
-    for path in ROOT.rglob("*.py")
-    if path.relative_to(ROOT).parts[0] != "simulations"
-}
+TREES = {path.relative_to(ROOT): ast.parse(path.read_text("utf-8")) for path in ROOT.rglob("*.py")}
 
 
 def repeated(names):

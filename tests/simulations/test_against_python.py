@@ -1,14 +1,19 @@
 """`exact` against the real interpreter, on written programs and on generated ones."""
 
+import itertools
+from functools import partial
 from pathlib import Path
 from textwrap import dedent, indent
 
 import pytest
+from fuzzing import compared, verdict
 from hypothesis import given, reject, settings
 from hypothesis import strategies as st
 from replaying import defined, replayed
 
-from exactdice import Die, ExactDiceError, exact, limits
+from exactdice import ExactDiceError, exact, limits
+from exactdice.simulations import exact_without
+from exactdice.simulations.core import Abstraction
 
 HEAD = "def d(n=3):\n    return random.randint(1, n)\n"
 # Each is the body of `play`. What stands before a line of dashes goes at the top of the file.
@@ -20,106 +25,26 @@ def source_of(program):
     return f"{HEAD}{top}def play():\n{indent(dedent(body), '    ')}\n"
 
 
-def agrees(source):
-    assert exact(defined(source)["play"]) == Die(replayed(source)), source
+def without(*off):
+    return partial(exact_without, off)
 
 
 @pytest.mark.parametrize("program", PROGRAMS, ids=range(len(PROGRAMS)))
-def test_written_programs(program):
-    agrees(source_of(program))
+@pytest.mark.parametrize("solve", [exact, without(*Abstraction)], ids=["lazy", "plain"])
+def test_written_programs(program, solve):
+    assert verdict(source_of(program), solve, most=10_000) == ("agreed", "")
 
 
-NUMBERS = st.sampled_from(
-    [
-        "a",
-        "b",
-        "1",
-        "2",
-        "d(2)",
-        "len(xs)",
-        "sum(xs)",
-        "xs[-1]",
-        "xs[0]",
-        "max(xs)",
-        "xs.count(1)",
-        "a % 2",
-        "b // 2",
-        "a - b",
-        "2 * a",
-        "box['n']",
-        "len(set(xs))",
-        "bump()",
-        "sum(x > 1 for x in xs)",
-        "ys[-1]",
-        "len(text)",
-    ]
+@pytest.mark.parametrize(
+    ("off", "count"),
+    [((), 150), (tuple(Abstraction), 60), *(((one,), 15) for one in Abstraction)],
+    ids=["lazy", "plain", *(f"no {one.name}" for one in Abstraction)],
 )
-TESTS = st.one_of(
-    st.builds("{} {} {}".format, NUMBERS, st.sampled_from(["<", "==", ">=", "!="]), NUMBERS),
-    st.sampled_from(["d(2) == 1", "2 in xs", "a", "text[-2:] == 'ab'", "a > 2 or d(2) == 2"]),
-)
-SIMPLE = st.one_of(
-    st.builds(
-        str.format,
-        st.sampled_from(
-            [
-                "a += {}",
-                "b += {}",
-                "a = {}",
-                "b -= {}",
-                "a, b = b, {}",
-                "xs.append({})",
-                "ys.append({})",
-                "xs = [{}]",
-                "box['n'] += {}",
-                "xs[0] = {}",
-                "print({})",
-                "xs = xs[-1:] + [{}]",
-            ]
-        ),
-        NUMBERS,
-    ),
-    st.sampled_from(
-        [
-            "ys = xs",
-            "ys = xs[:]",
-            "xs.sort()",
-            "xs = [d(2) for _ in range(2)]",
-            "xs = [x + a % 2 for x in xs]",
-            "xs = xs[:3]; random.shuffle(xs)",
-            "text += random.choice('ab')",
-            "a += d(2)",
-        ]
-    ),
-)
-
-
-def blocks(depth, in_loop=False):
-    def nested(form, *parts):
-        return st.builds(
-            lambda test, *xs: form.format(test, *(indent(x, "  ") for x in xs)), *parts
-        )
-
-    options = [SIMPLE, SIMPLE]
-    if in_loop:
-        options.append(st.builds("if {}: {}".format, TESTS, st.sampled_from(["break", "continue"])))
-    if depth:
-        inner = blocks(depth - 1, in_loop)
-        options.append(nested("if {}:\n{}\nelse:\n{}", TESTS, inner, inner))
-        if not in_loop:
-            loop = nested("for _ in {}:\n{}", st.just("range(2)"), blocks(depth - 1, True))
-            options += [loop, nested("for b in {}:\n{}", st.just("xs[:2]"), blocks(0, True))]
-    return st.lists(st.one_of(options), min_size=1, max_size=3).map("\n".join)
-
-
-@settings(max_examples=60, deadline=None, derandomize=True)
-@given(blocks(2), st.lists(NUMBERS | TESTS | st.just("xs"), min_size=1, max_size=2))
-def test_generated_programs(block, results):
-    start = "a, b, xs, ys, box, text = 0, d(2), [1], [2], {'n': 0}, ''\n"
-    bump = "def bump():\n  box['n'] += 1\n  return box['n']\n"
-    body = f"{start}{bump}for _ in range(2):\n  a += d(2)\n{block}\nreturn {', '.join(results)}"
-    if block.count("d(2)") + 3 * block.count("random.") + 2 * block.count("range(2)]") <= 5:
-        agrees(source_of(body))
+def test_generated_programs(off, count):
+    """The plain mode agrees with Python, and so with each abstraction. Few may be refused."""
+    found = list(compared(itertools.count(1000 * sum(off)), count, without(*off)))
+    assert [x for x in found if x[1] == "differed"] == []
+    assert sum(word == "refused" for _, word, _ in found) <= count // 30
 
 
 GAINS = st.sampled_from(

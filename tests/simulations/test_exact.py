@@ -69,7 +69,7 @@ def test_beginners_styles(case):
         ("a = np.ones(2, int)\na += np.random.choice([0, 1], 2)\nreturn a.sum()", 2 @ d(2)),
         ("return np.random.binomial(3, 0.5)", 3 @ d(2) - 3),
         ("return np.random.randint(1, 3, (2, 2)).sum(axis=1).max() == 4", Die({True: 7, False: 9})),
-        ("return 0.1 + 0.2 == 0.3, 1 / 3 * d(3, 3)", Die([(True, 1)])),
+        ("return 0.1 + 0.2 == 0.3, 0.1 + 0.2, 1 / 3 * d(3, 3)", Die([(False, F(3, 10), 1)])),
         ("start = time.time()\ninput('Enter')\nprint(time.time() - start)\nreturn d(1, 2)", d(2)),
     ],
 )
@@ -152,7 +152,21 @@ def test_nothing_of_the_callers_changes(capsys):
         ("return input()", 5, "input"),
         ("return eval('d(1, 6)')", 5, "eval"),
         ("n = 1\nwhile d(0, 1):\n    n += 1\nreturn 2**n", 8, "`n` is a count with no bound"),
-        ("return functools.cache(lambda: d(1, 6))()", 5, "cached"),
+        ("random.setstate(random.getstate())", 5, "draws come again"),
+        ("random.seed(1)\nd(1, 6)\nrandom.seed(1)", 7, "draws come again"),
+        ("return [np.random.default_rng(1).random() < 0.5 for _ in 'ab']", 5, "draws come again"),
+        ("import copy\nreturn copy.copy(random.Random()).random() < 0.5", 6, "draws come again"),
+        ("return {'a', 'b', 'c'}.pop()", 5, "order of a set"),
+        ("return list({'a', 'b', 'c'})[1] == 'b'", 5, "order of a set"),
+        ("return d(1, 2) * 1000 is d(1, 2) * 1000", 5, "`is` compares"),
+        ("print('ab'[d(0, 2)])", 5, "IndexError"),
+        ("return random.sample('abc', counts=[2, -1, 2], k=2)", 5, "negative"),
+        ("return np.random.binomial([1, 2], 0.5)", 5, "not covered"),
+        ("return np.random.default_rng().choice(4, 2, False, shuffle=False)", 5, "not covered"),
+        ("def g():\n    with open('x', 'w'):\n        yield 1\nnext(g())", 7, "is dropped"),
+        ("class A:\n    def __del__(self): pass", 5, "`__del__`"),
+        ("class A: pass\nown = A().__dict__\nd(1, 2)\nreturn own", 7, "`__dict__` is kept"),
+        ("return math.log(d(2, 3))", 5, "is rounded"),
         ("return 1 // d(0, 5)", 5, "ZeroDivisionError"),
         ("try:\n    return random.gauss(0, 1)\nexcept:\n    return 0", 6, "continuous"),
     ],
@@ -209,10 +223,50 @@ while max(abs(x), abs(y)) < p:
 return x == p"""
 
 
-def test_a_walk_in_the_plane_is_refused_before_it_reaches_the_limit(monkeypatch):
-    monkeypatch.setattr("exactdice.simulations._search.Search._require_room", lambda *_: None)
-    with limits(states=40_000), pytest.raises(LimitError, match=r"`x`, `y`|`y`, `x`"):
-        play(PLANE, 10**9)
+def test_the_advice_fits_the_game():
+    with limits(states=10_000):
+        with pytest.raises(LimitError, match=r"(`x`, `y`|`y`, `x`).*Chain") as caught:
+            play(PLANE, 10**9)
+        assert "card" not in str(caught.value)
+        with pytest.raises(LimitError, match="ranks in place of cards"):
+            play(WAR)
+        with pytest.raises(LimitError, match=r"`rolls`.*Pool"):
+            play("rolls = []\nwhile len(rolls) < 20:\n    rolls.insert(0, d(1, 6))\nreturn rolls")
+
+
+@pytest.mark.parametrize(
+    "made", ["[0] * 10**10", "[*range(10**10)]", "list(itertools.permutations(range(13)))"]
+)
+def test_too_much_memory_is_refused_at_once(made):
+    with pytest.raises(LimitError, match="memory"):
+        play(f"import itertools\nreturn len({made})")
+
+
+def test_no_file_is_written(tmp_path):
+    (file := tmp_path / "keep.npy").write_text("kept")
+    for call in ("a.tofile(p)", "a.dump(p)", "np.save(p, a)", "np.ndarray.tofile(a, p)"):
+        assert play(f"a = np.random.permutation(3)\n{call}\nreturn 1", str(file)) == Die([1])
+    with pytest.raises(SimulationError, match="memmap"):
+        play("np.memmap(p, mode='w+', shape=[3])", str(file))
+    assert file.read_text() == "kept"
+
+
+def test_what_the_caller_has_left_in_a_cache_or_a_generator():
+    names = defined(
+        "import functools\n"
+        "square = functools.cache(lambda n: n * n)\n"
+        "roll = functools.cache(lambda: random.random())\n"
+        "def pure(): return square(random.randint(1, 2))\n"
+        "def stale(): return roll() < 0.5\n"
+        "def twins(a, b): return a.randint(1, 6) == b.randint(1, 6)\n"
+    )
+    names["pure"](), names["stale"]()
+    assert exact(names["pure"]) == Die([1, 4])
+    with pytest.raises(SimulationError, match="cache_clear"):
+        exact(names["stale"])
+    assert exact(names["twins"], random.Random(1), random.Random(2)).prob(True) == F(1, 6)
+    with pytest.raises(SimulationError, match="same state"):
+        exact(names["twins"], random.Random(1), random.Random(1))
 
 
 @pytest.mark.parametrize(

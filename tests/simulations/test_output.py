@@ -1,9 +1,9 @@
-"""Output is left out, so it is refused where it could affect the game."""
+"""Output goes nowhere, but it runs, with its errors and its effects."""
 
 import pytest
 from replaying import defined, replayed
 
-from exactdice import Die, SimulationError, exact, tallies
+from exactdice import Die, SimulationError, exact, limits, tallies
 
 GAME = """import logging
 calls = 0
@@ -39,42 +39,78 @@ def play():
     [
         ("self.n += 1", "print(box)"),
         ("self.n = random.randint(1, 6)", "print(f'{box}')"),
+        ("self.n += 1", "text = str(box); print('done')"),
+        ("text = f'{self.n}'; text += repr(sorted(self.items))", "print(box, box.rolled)"),
+        ("self.n += 1", "pack = [box, other]; random.shuffle(pack); print(pack[:1])"),
+        ("pass", "logging.warning('%s', box)"),
         ("self.items.sort()", "print('%s' % [box])"),
-        ("items = self.items; items.pop(0)", "logging.warning('%s', box)"),
         ("bump()", "print(other)"),
         ("self.rolled", "show = print; show(box)"),
-        ("bump()", "log = logging.getLogger(); log.error(box)"),
         ("pass", "print([box][0].rolled)"),
         ("list(map(self.add, [1]))", "print(box)"),
         ("self.add(1)", "print(box)"),
         ("pass", "if box.rolled: print('yes')"),
     ],
 )
-def test_output_with_effects_is_refused(method, output):
-    with pytest.raises(SimulationError, match="output is not run"):
-        exact(defined(GAME.format(method=method, output=output))["play"])
-
-
-@pytest.mark.parametrize(
-    ("method", "output"),
-    [
-        ("parts = []; parts.append(str(self.total())); ', '.join(parts)", "print(box)"),
-        ("text = f'{self.n}'; text += repr(sorted(self.items))", "print(box, box.rolled)"),
-        ("text = type(self).__name__; text += str(self.n)", "print(box)"),
-        ("self.n += 1", "text = str(box); print('done')"),
-    ],
-)
-def test_harmless_output_is_left_out(method, output):
+def test_output_has_its_effects(method, output):
     source = GAME.format(method=method, output=output)
     assert exact(defined(source)["play"]) == Die(replayed(source))
 
 
-def test_a_script_whose_output_has_effects_is_refused(tmp_path):
+def test_a_log_may_or_may_not_make_text():
+    source = GAME.format(method="bump()", output="logging.getLogger().error(box)")
+    with pytest.raises(SimulationError, match="making its text has an effect"):
+        exact(defined(source)["play"])
+
+
+def test_output_has_its_effects_in_a_script(tmp_path):
     game = GAME.format(method="self.n += 1", output="print(box)")
     script = tmp_path / "game.py"
     script.write_text(f"import random\n{game}won = 0\nfor _ in range(1000):\n    won += play()\n")
-    with pytest.raises(SimulationError, match="output is not run"):
-        tallies(script)
+    assert tallies(script) == [{"won": Die([4, 5])}]
+
+
+WAITING = """import math
+def play():
+    n, log, text, x = 1, [1], "a", 0.0
+    while (face := random.randint(1, 3)) != 3:
+        n, x = n + 1, x + 0.1
+        log.append(face)
+        text += "HT"[face % 2]
+    {output}
+    return n
+"""
+
+
+@pytest.mark.parametrize(
+    "output",
+    [
+        "print(n, log, text, x, *log, *text)",
+        "print(f'{sum(log) / n:.2f}', n * n, 2**n, round(x / n, 2), max(log), math.sqrt(n))",
+        "print(log[0], log[:3], text[::-1], text.upper(), sorted(log), '%d %s' % (n, log))",
+        "note, mean = 'Took ' + str(n), sum(log) / len(log); print(note, mean)",
+        "if n % 1000 == 0 or n * n > 50: print('long')",
+    ],
+)
+def test_what_is_only_printed_is_not_kept(output):
+    with limits(states=2000):
+        assert exact(defined(WAITING.format(output=output))["play"]).mean() == 3
+
+
+@pytest.mark.parametrize(
+    "output",
+    [
+        "print(1 / (n - 9))",
+        "print(log[5 - n])",
+        "print(math.sqrt(9 - n))",
+        "print(f'{x:d}')",
+        "if n * n > 50: print(text + n)",
+        "write = lambda a, b=0, c=0: None; write(*log)",
+    ],
+)
+def test_output_raises_its_errors_however_late(output):
+    with pytest.raises(SimulationError, match="can raise"):
+        exact(defined(WAITING.format(output=output))["play"])
 
 
 @pytest.mark.parametrize("output", ["print(f'{seen[key]}')", "if seen[key] > 0: print(key)"])

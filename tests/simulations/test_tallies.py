@@ -222,6 +222,7 @@ def test_what_one_trial_adds(script, text, means):
         ),
         (f"r, x = [], [0]\n{LOOP} x[0] = d()\n r.append((1, x))", "same object"),
         (f"s = namedtuple('S', 'r')([])\n{LOOP} s.r.append(d())", "trials change"),
+        (f"w = 0\n{LOOP} random.seed(1)\n w += d()", "seeds a generator alike"),
         ("print 'hello'", "cannot read"),
     ],
 )
@@ -235,6 +236,31 @@ def test_a_helper_in_another_file(script):
     assert tallies(script(f"import dice\nw = 0\n{LOOP} w += dice.roll() == 1")) == [
         {"w": Die({0: 3, 1: 1})}
     ]
+
+
+def test_a_package_beside_the_script(script, tmp_path):
+    (tmp_path / "game" / "rules").mkdir(parents=True)
+    script("", "game/__init__.py")
+    script("SIDES = 4", "game/rules/sizes.py")
+    script("from .rules.sizes import *\ndef roll(): return d(SIDES)\n", "game/dice.py")
+    path = script(f"from game import dice\nw = 0\n{LOOP} w += dice.roll()", "main.py")
+    assert tallies(path) == [{"w": Die([1, 2, 3, 4])}]
+
+
+def test_an_edited_script_is_quoted_as_it_is_now(script):
+    for name in ("first", "second"):
+        with pytest.raises(SimulationError, match=f"`w \\+= {name}`"):
+            tallies(script(f"w = 0\n{LOOP} d()\n w += {name}"))
+
+
+def test_solve_lists_every_draw_and_each_rounded_decision(script, capsys):
+    pick = "['ab', 'cd', 'ef'][random.randrange(3)][random.randint(0, 1)]"
+    path = script(f"w = 0\n{LOOP} w += {pick} == 'a'\n w += 0.1 * d(3) > 0.3")
+    assert main(["solve", str(path)]) == 0
+    shown, remarks = (" ".join(text.split()) for text in capsys.readouterr())
+    assert "game.py:6 randint 0 to 1 game.py:6 randrange 0 to 2" in shown
+    assert "w 1/2" in shown
+    assert "rounding of floats changes a decision, and is followed, at game.py:7" in remarks
 
 
 def test_a_count_that_only_some_trials_keep(script, capsys):

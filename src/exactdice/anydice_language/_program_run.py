@@ -1,7 +1,7 @@
 """From a program's text to its outputs."""
 
 from exactdice.anydice_language.calls import RunState
-from exactdice.anydice_language.closures import Program, Result
+from exactdice.anydice_language.closures import Result, TopLevel
 from exactdice.anydice_language.syntax import Source, syntax_tree
 from exactdice.anydice_language.values import Work
 from exactdice.errors import LimitError
@@ -11,7 +11,7 @@ def outputs(program_text: str, cut: bool) -> list[Result]:
     """Each output's name and die, and whether a depth cut off anything that went into it."""
     text = Source(program_text)
     tree = syntax_tree(text)
-    program = Program(RunState(text, Work(), cut))
+    program = TopLevel(RunState(text, Work(), cut))
     try:
         program.run(tree)
     except RecursionError:

@@ -31,9 +31,9 @@ def run(arguments: Namespace) -> int:
 
     quantile, style = read_quantile(arguments.quantile), arguments.format
     if arguments.call is None:
-        loops, draws = solve_script(arguments.script, is_terminal())
+        loops, draws, roundings = solve_script(arguments.script, is_terminal())
     else:
-        loops, draws = solve_call(arguments.script, arguments.call, is_terminal())
+        loops, draws, roundings = solve_call(arguments.script, arguments.call, is_terminal())
     repeated = Counter(name for loop in loops for name in loop.tallies)
     results: dict[str, Any] = {}
     for number, loop in enumerate(loops, 1):
@@ -41,6 +41,9 @@ def run(arguments: Namespace) -> int:
             results |= _columns(f"{name} (loop {number})" if repeated[name] > 1 else name, result)
     if left_out := sorted({name for loop in loops for name in loop.left_out}):
         remark(f"Left out, since trials do more than add to them: {', '.join(left_out)}")
+    if roundings:
+        places = ", ".join(f"{Path(at.file).name}:{at.line}" for at in roundings)
+        remark(f"Python's rounding of floats changes a decision, and is followed, at {places}")
     if not results:
         raise InputError("the trials keep no tally", remedy="solve one trial, with --call")
     numbers = {name: x for name, x in results.items() if _is_numeric(x)}

@@ -5,9 +5,10 @@ It has the one policy on draws (`guarded`), on what changes before a function is
 """
 
 from exactdice.functions._bindings import EarlyBound
-from exactdice.functions._bytecode import unrounded_base
+from exactdice.functions._bytecode import codes_in, fractions_is_asking, same_code, unrounded_base
 from exactdice.functions._following import Follower
 from exactdice.functions._guard import Guard, current_guard, guarded, refuse_if_guarded
+from exactdice.functions._rounded_float import RoundedFloat
 from exactdice.functions._stand_ins import (
     ROUNDING,
     Comparison,

@@ -52,9 +52,8 @@ class Mentions(NamedTuple):
 
 @lru_cache(maxsize=4096)
 def mentions(code: CodeType) -> Mentions:
-    found = Mentions([code], set(), set(), set(), set(), set())
-    for own in found.codes:  # The list grows as it is read.
-        found.codes.extend(x for x in own.co_consts if type(x) is CodeType)
+    found = Mentions(codes_in(code), set(), set(), set(), set(), set())
+    for own in found.codes:
         before = None
         for operation, name in _decoded(own):
             if operation.endswith("_GLOBAL") or operation == "LOAD_NAME":
@@ -70,6 +69,37 @@ def mentions(code: CodeType) -> Mentions:
                 found.operations.add(operation)
             before = operation, name
     return found
+
+
+def codes_in(code: CodeType) -> list[CodeType]:
+    """Some code, and that of all the functions that are defined in it."""
+    found = [code]
+    for own in found:  # The list grows as it is read.
+        found += [x for x in own.co_consts if type(x) is CodeType]
+    return found
+
+
+def same_code(a: CodeType, b: CodeType) -> bool:
+    """Whether two pieces of code do the same. A cell compiles calls on a module differently."""
+    if "@py_builtins" in a.co_names or "@pytest_ar" in a.co_names:  # pytest rewrote its asserts.
+        return set(b.co_varnames) <= set(a.co_varnames)
+    ours, theirs = ((x.co_names, x.co_varnames, len(x.co_consts)) for x in (a, b))
+    if ours != theirs:
+        return False
+    for x, y in zip(a.co_consts, b.co_consts, strict=True):
+        if type(x) is not type(y) or not (same_code(x, y) if type(x) is CodeType else x == y):
+            return False
+    return a.co_code == b.co_code or _essentials(a) == _essentials(b)
+
+
+def _essentials(code: CodeType) -> list[tuple[str, object]]:
+    return [
+        (step.opname.replace("LOAD_METHOD", "LOAD_ATTR"), step.argval)
+        for step in dis.get_instructions(code)
+        if step.opname not in (*_IGNORED, "RESUME")
+        and step.opcode not in dis.hasjrel
+        and type(step.argval) is not CodeType
+    ]
 
 
 def _decoded(code: CodeType) -> Iterator[tuple[str, Any]]:

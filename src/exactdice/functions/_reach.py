@@ -42,7 +42,7 @@ class Reached(NamedTuple):
     leads_to: list[Any]
 
 
-class Native(NamedTuple):
+class LibraryName(NamedTuple):
     """A function or a class of a library, whose code is not read."""
 
     module: str
@@ -67,7 +67,7 @@ class Findings:
     codes: list[CodeType] = field(default_factory=list)
     attributes: set[str] = field(default_factory=set)
     operations: set[str] = field(default_factory=set)
-    natives: set[Native] = field(default_factory=set)
+    natives: set[LibraryName] = field(default_factory=set)
     classes: set[type] = field(default_factory=set)
     generators: dict[int, tuple[Any, str]] = field(default_factory=dict)
     """Each random generator, with its name."""
@@ -188,7 +188,7 @@ class Reach:
             if is_generator(type(owner)):
                 self.findings.generators.setdefault(id(owner), (owner, name))
                 if value.__name__ in REWINDING:
-                    self.findings.natives.add(Native("random", value.__name__, alias))
+                    self.findings.natives.add(LibraryName("random", value.__name__, alias))
             return is_generator(type(owner))
         if kind is FunctionType:
             module = str(value.__globals__.get("__name__"))
@@ -198,7 +198,7 @@ class Reach:
             return False
         if not is_library(module):
             return False
-        self.findings.natives.add(Native(module, value.__name__, alias))
+        self.findings.natives.add(LibraryName(module, value.__name__, alias))
         self._reflects |= value.__name__ in _REFLECTION
         # A library's decorator keeps the user's function in a closure.
         return kind is not FunctionType or is_sealed(module) or not value.__closure__

@@ -1,15 +1,12 @@
 """`exact`: the distribution of what a simulation returns."""
 
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
-from exactdice.errors import ExactDiceError, InputError
-from exactdice.simulations._rewards import distribution
-from exactdice.simulations._search import Search
-from exactdice.simulations._signals import Place, Refusal, Restart
-from exactdice.simulations.draws import generator_states
-from exactdice.simulations.running import Freezer, Interpreter, Pending
+from exactdice.simulations.abstractions import Options
+from exactdice.simulations.core import Abstraction, Place
+from exactdice.simulations.loading import Simulation
+from exactdice.simulations.solving import attempted, solved
 
 
 def exact(
@@ -35,53 +32,26 @@ def exact(
         raise TypeError(
             "exact takes a function and then its arguments: exact(play, 5), not exact(play(5))"
         )
-    interpreter, place = Interpreter(), definition(simulate)
-    with guarded(interpreter, place):
-        return solved(interpreter, pending(interpreter, simulate, args, kwargs), place, progress)
+    return exact_without((), simulate, args, kwargs, progress)
 
 
-def definition(function: Any) -> Place:
+def exact_without(
+    off: Iterable[Abstraction],
+    simulate: Callable[..., object],
+    arguments: Sequence[object] = (),
+    options: Options | None = None,
+    progress: bool = False,
+) -> Any:
+    """The same with some abstractions switched off, which changes no result."""
+
+    def work(simulation: Simulation) -> object:
+        return solved(
+            simulation, simulation.call_on_copies(simulate, arguments, options or {}), progress
+        )
+
+    return attempted(work, definition_of(simulate), off=off)
+
+
+def definition_of(function: object) -> Place:
     code = getattr(getattr(function, "func", function), "__code__", None)
     return Place(code.co_filename, code.co_firstlineno) if code else Place("the call", 1)
-
-
-def pending(
-    interpreter: Interpreter, function: Any, args: tuple[Any, ...], options: dict[str, Any]
-) -> Pending:
-    """The call, on copies of its arguments."""
-    function, args, named = interpreter.mirror((function, args, tuple(options.items())))
-    for name, value in (("", function), *(("an argument", value) for value in args), *named):
-        interpreter.adopt(value, name)
-    return Pending(function, args, dict(named))
-
-
-def solved(interpreter: Interpreter, call: Pending, place: Place, progress: bool) -> Any:
-    start = Freezer(interpreter.world, {}, whole=True).state([call])
-    while True:
-        try:
-            return distribution(Search(interpreter, start, place, progress).explore())
-        except Restart:
-            continue
-        except InputError as error:
-            raise place.error(error.cause, error.remedy[:1].upper() + error.remedy[1:]) from None
-
-
-@contextmanager
-def guarded(interpreter: Interpreter, place: Place) -> Iterator[None]:
-    """Work in an interpreter, and refuse its result if a real generator has moved meanwhile."""
-    before = generator_states()
-    try:
-        with interpreter.active():
-            try:
-                yield
-            except ExactDiceError:
-                interpreter.check_output()  # It may be the cause.
-                raise
-            interpreter.check_output()
-    except Refusal as refusal:
-        raise refusal.error(place) from None
-    if any(old != new for old, new in zip(before, generator_states(), strict=False)):
-        raise place.error(
-            "a real random generator moved while the simulation was solved",
-            "Draw only in code that can be read, and in no other thread meanwhile",
-        )

@@ -36,7 +36,7 @@ class Result(NamedTuple):
     suspect: bool
 
 
-class Program(Statements):
+class TopLevel(Statements):
     """A run of a program, which fills `results`."""
 
     def __init__(self, machine: RunState) -> None:

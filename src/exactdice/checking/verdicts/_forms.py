@@ -7,7 +7,7 @@ from typing import get_args
 from exactdice.arithmetic import Exact, Interval, is_sympy
 from exactdice.checking.figures import forms, is_shortened, readings
 from exactdice.checking.verdicts._judging import judge
-from exactdice.checking.verdicts._sampling import Simulation
+from exactdice.checking.verdicts._sampling import ReportedTrials
 from exactdice.checking.verdicts._verdict import Finding, Status, clipped
 from exactdice.rendering import TABLE_STYLES, exact_text
 from exactdice.writing import cite
@@ -21,7 +21,7 @@ def judge_text(
     marks: str,
     *,
     percent: bool = False,
-    trials: Simulation | None = None,
+    trials: ReportedTrials | None = None,
 ) -> Finding:
     """The finding on printed text, read with the decimal marks in `marks`, the likeliest first."""
 

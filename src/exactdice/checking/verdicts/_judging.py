@@ -5,7 +5,7 @@ from typing import cast
 
 from exactdice.arithmetic import Exact, Interval, brief, digit_count
 from exactdice.checking.figures import Figure
-from exactdice.checking.verdicts._sampling import Simulation
+from exactdice.checking.verdicts._sampling import ReportedTrials
 from exactdice.checking.verdicts._slips import likely_slip
 from exactdice.checking.verdicts._verdict import Finding, Status, clipped
 from exactdice.errors import FigureError, InputError
@@ -19,7 +19,7 @@ def judge(
     exact: Exact | Interval,
     text: str,
     readings: list[tuple[str, Figure]],
-    trials: Simulation | None,
+    trials: ReportedTrials | None,
 ) -> Finding:
     """The finding on the first reading of `text`, unless only another reading would be right."""
     (mark, figure), *others = readings
@@ -49,7 +49,7 @@ def _plain(figure: Figure) -> str:
 
 
 def _decide(
-    exact: Exact | Interval, figure: Figure, trials: Simulation | None
+    exact: Exact | Interval, figure: Figure, trials: ReportedTrials | None
 ) -> tuple[Status | None, Interval]:
     """The status, and the bounds on the exact value that settled it."""
     if isinstance(exact, (Fraction, Interval)):
@@ -79,7 +79,7 @@ def _decide(
     return _decide(value, figure, trials)
 
 
-def _status(figure: Figure, bounds: Interval, trials: Simulation | None) -> Status | None:
+def _status(figure: Figure, bounds: Interval, trials: ReportedTrials | None) -> Status | None:
     """The first status that applies, or None if the bounds are too wide to tell."""
     low, high = bounds.low, bounds.high
     if trials:
@@ -103,7 +103,7 @@ def _finding(
     bounds: Interval,
     text: str,
     figure: Figure,
-    trials: Simulation | None,
+    trials: ReportedTrials | None,
 ) -> Finding:
     spelt = figure.spell(bounds.low)
     if bounds.low != bounds.high and spelt != figure.spell(bounds.high):

@@ -19,7 +19,7 @@ _MOST_BYTES = 2**25  # A sum of this size takes a fraction of a second.
 _MOST_UNBOUNDED = 100  # A sum of unbounded rolls is lazy, so no estimate would refuse a slow one.
 
 
-class Simulation(NamedTuple):
+class ReportedTrials(NamedTuple):
     """So many trials: of a mean if there is a variance, and otherwise of a proportion."""
 
     trials: int
@@ -78,7 +78,7 @@ class Simulation(NamedTuple):
             )
 
 
-def simulation(trials: Number | None, variance: Number | None) -> Simulation | None:
+def simulation(trials: Number | None, variance: Number | None) -> ReportedTrials | None:
     """A user's `trials=` and `variance=`."""
     if trials is None:
         if variance is not None:
@@ -92,10 +92,10 @@ def simulation(trials: Number | None, variance: Number | None) -> Simulation | N
     spread = None if variance is None else to_rational(variance, "the variance")
     if spread is not None and spread < 0:
         raise InputError(f"the variance must be 0 or more, not {brief(spread)}")
-    return Simulation(count, spread)
+    return ReportedTrials(count, spread)
 
 
-def simulation_of(trials: Number, roll: Fractional) -> Simulation:
+def simulation_of(trials: Number, roll: Fractional) -> ReportedTrials:
     """So many trials of a known roll. Their mean gets its exact range, unless they are too many.
 
     >>> from exactdice import d

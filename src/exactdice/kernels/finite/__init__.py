@@ -2,6 +2,13 @@
 
 from exactdice.kernels.finite._binomial import confidence_interval, likely_counts
 from exactdice.kernels.finite._deals import hand_sum, hypergeometric
+from exactdice.kernels.finite._draw_weights import (
+    binomial_weight,
+    first_in_hand,
+    hand_shares,
+    mixed_draw,
+    whole_weights,
+)
 from exactdice.kernels.finite._folds import fold_identical, fold_layers, hashable
 from exactdice.kernels.finite._keeps import highest_sum, lowest_sum, swept_sum
 from exactdice.kernels.finite._kronecker import Packing

@@ -27,7 +27,7 @@ Transition: TypeAlias = tuple[Hashable, int, Position | None]
 """The next control (None if no later face matters), what the total gains, and the marks' input."""
 
 
-class Machine(Protocol):
+class FaceMachine(Protocol):
     control: Hashable
     mark: Hashable
 
@@ -42,7 +42,7 @@ _Marks: TypeAlias = dict[Any, Any]
 
 
 def machine_weights(
-    machine: Machine, faces: Sequence[Any], layers: Layers, ring: Ring, packing: tuple[int, int]
+    machine: FaceMachine, faces: Sequence[Any], layers: Layers, ring: Ring, packing: tuple[int, int]
 ) -> Iterator[tuple[Any, int, Weight]]:
     """Each final (mark, total, weight).
 
@@ -100,7 +100,7 @@ def _all_marks(states: Mapping[Hashable, Mapping[int, _Marks]]) -> list[_Marks]:
 
 
 def _changes(
-    machine: Machine, face: Any, packed: bool
+    machine: FaceMachine, face: Any, packed: bool
 ) -> Mapping[tuple[Position | None, int], Mapping[Any, Any]]:
     """By (input, gain), what each mark becomes. A total that is not packed goes with its mark."""
 

@@ -16,7 +16,7 @@ from flint import fmpz
 
 from exactdice.arithmetic import Weight
 from exactdice.kernels.finite._layers import Memo
-from exactdice.kernels.finite._machines import Machine
+from exactdice.kernels.finite._machines import FaceMachine
 from exactdice.kernels.finite._sweep import Position
 from exactdice.limits import require_memory, require_states
 
@@ -24,7 +24,7 @@ _REMEDY = "Read less of the roll, or use fewer dice"
 
 
 def product_weights(
-    machine: Machine, faces: Sequence[Any], dice: Sequence[tuple[Sequence[Any], int]]
+    machine: FaceMachine, faces: Sequence[Any], dice: Sequence[tuple[Sequence[Any], int]]
 ) -> dict[Any, Weight]:
     """The weight of each final mark. Each of `dice` is the weights of the faces, and how many."""
     sizes = [size for _, size in dice]

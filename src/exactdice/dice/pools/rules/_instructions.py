@@ -53,7 +53,7 @@ _Instruction: TypeAlias = Callable[[list[int], list[int]], None]
 
 
 class ReadingMachine:
-    """The kernel's `Machine` for the readings `marks` and those of `totals`.
+    """The kernel's `FaceMachine` for the readings `marks` and those of `totals`.
 
     `spans[pool]` is the window of each pool that is swept, in the order of the counts. A reading in
     `wanted` is a position, and rolls with another face there are left out.

@@ -1,0 +1,184 @@
+"""`Unknown`: a value that may be passed around and printed, but that nothing may depend on."""
+
+from collections.abc import Callable, Hashable, Sequence
+from dataclasses import dataclass
+from enum import Enum, auto
+from typing import Any, NoReturn
+
+from exactdice.simulations.abstractions._lazy import (
+    ARITHMETIC,
+    BITWISE,
+    COMPARISONS,
+    Lazy,
+    Options,
+    define,
+    is_lazy,
+    reflections,
+)
+from exactdice.simulations.core import Place, Refusal, Site, current
+from exactdice.simulations.snapshots import Fixed, Freezer, is_inert, is_value
+
+
+class Provenance(Enum):
+    """Where an unknown comes from, where that matters to a script."""
+
+    OTHER, INPUT, STRAY_DRAW, TRIAL_NUMBER = (auto() for _ in range(4))
+
+
+@dataclass(frozen=True)
+class Cause(Fixed):
+    """Why a value is unknown. Without a `place`, its use is refused at the line that uses it."""
+
+    reason: str
+    remedy: str
+    place: Place | None = None
+    provenance: Provenance = Provenance.OTHER
+
+
+class Undecided(Refusal):
+    """The code depends on an `Unknown`."""
+
+    def __init__(self, value: "Unknown") -> None:
+        super().__init__(value.cause.reason, value.cause.remedy, value.cause.place)
+        self.value = value
+
+
+class Unknown(Lazy):
+    """The time, a reply to `input`, a continuous draw, or what earlier trials left behind.
+
+    Whatever is computed from it is unknown too.
+    """
+
+    def __init__(self, cause: Cause) -> None:
+        self.cause = cause
+
+    @property
+    def plain_type(self) -> type:  # type: ignore[override]
+        return type(self)
+
+    def plain(self) -> NoReturn:
+        raise Undecided(self)
+
+    def derived(self, *_: object) -> "Unknown":
+        """What is computed from it."""
+        return self if type(self) is Unknown else Unknown(self.cause)
+
+    def attribute(self, name: str) -> object:
+        return self.derived()
+
+    def answer(self, name: str, arguments: Sequence[Any], options: Options) -> object:
+        return self.derived() if name in ("type", "isinstance", "callable") else NotImplemented
+
+    def text(self, function: Callable[..., str], spec: str = "") -> str:
+        return super().text(function)
+
+    def frozen(self, freezer: Freezer, site: Site) -> Hashable:
+        return (_thawed, self.cause) if type(self) is Unknown else freezer.by_form(self, site)
+
+    def __call__(self, *arguments: object, **options: object) -> object:
+        for given in (*arguments, *options.values()):
+            if not (
+                is_unknown(given)
+                or is_value(given)
+                or (is_inert(given) and not callable(given))
+                or type(given) is type
+            ):
+                self.plain()  # It might change what it is given, or call it.
+        return self.derived()
+
+    def __next__(self) -> object:
+        self.plain()
+
+
+def _thawed(thawer: object, cause: Cause) -> Unknown:
+    return Unknown(cause)
+
+
+define(
+    Unknown,
+    [
+        *ARITHMETIC,
+        *BITWISE,
+        "divmod",
+        *reflections([*ARITHMETIC, *BITWISE, "divmod"]),
+        *COMPARISONS,
+    ],
+    lambda _: lambda self, *_: self.derived(),
+)
+define(
+    Unknown,
+    ["neg", "pos", "abs", "invert", "round", "floor", "ceil", "getitem"],
+    lambda _: lambda self, *_, **__: self.derived(),
+)
+
+
+def is_unknown(value: object) -> bool:
+    return issubclass(type(value), Unknown)
+
+
+class Aliased(Unknown):
+    """An unknown that other variables may also hold, so that a change to it cannot be ignored."""
+
+    def attribute(self, name: str) -> object:
+        return getattr(self, name) if name in self.methods else self.plain()
+
+    def __getitem__(self, key: Any) -> object:
+        self.plain()
+
+
+class Sink(Unknown):
+    """A plot, a log or a file that is written. Whatever is done with it goes nowhere."""
+
+    def derived(self, *_: object) -> Unknown:
+        return self
+
+    def __call__(self, *arguments: Any, **options: Any) -> object:
+        """A library may or may not make text of its arguments, so that must do nothing."""
+        run, objects = current(), []
+        for given in (*arguments, *options.values()):
+            if hasattr(type(given), "__next__") and not is_lazy(given):
+                objects += given
+            elif not (is_lazy(given) or is_value(given) or is_inert(given)):
+                objects.append(given)
+        if objects and not run.leaves_alone(lambda: _shown(objects), objects):
+            raise Refusal(
+                "an object is given to a log or a plot, and making its text has an effect",
+                "Give it str(x), or let `__str__` only read",
+            )
+        return self
+
+    def __setitem__(self, key: object, value: object) -> None:
+        pass
+
+    def __enter__(self) -> "Sink":
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        pass
+
+
+def _shown(objects: list[object]) -> None:
+    current().hidden = []  # `leaves_alone` puts it back.
+    for value in objects:
+        str(value)
+
+
+OUTPUT = Sink(
+    Cause("the result depends on what an output call returns", "Call it only to show things")
+)
+
+
+def unmodelled(what: str, provenance: Provenance = Provenance.OTHER) -> Unknown:
+    """The result of a call that is not deterministic, and is not a draw either."""
+    reason = f"the result depends on {what}, which is not a draw that is modelled"
+    remedy = "Draw with the random module, and write any other value in the code or pass it in"
+    return Unknown(Cause(reason, remedy, current().place(), provenance))
+
+
+def continuous(what: str) -> Unknown:
+    remedy = (
+        "Compare random() with a number, as in `random() < 0.3`, or floor it, as in "
+        "`int(6 * random())`"
+    )
+    reason = f"{what} is continuous, so it has no exact distribution here"
+    return Unknown(Cause(reason, remedy, current().place()))

@@ -1,0 +1,25 @@
+"""What every part of a simulation shares: signals, settings, sites, and the choices of a run."""
+
+from exactdice.simulations.core._run import RUN, Run, Streams, current
+from exactdice.simulations.core._settings import Abstraction, Settings
+from exactdice.simulations.core._signals import (
+    Overrun,
+    Place,
+    Refinement,
+    Refusal,
+    Signal,
+    StartOver,
+    Suspend,
+    not_covered,
+)
+from exactdice.simulations.core._sites import (
+    MULTISET,
+    SUMMARY,
+    WHOLE,
+    Fact,
+    Site,
+    SiteLevel,
+    keep_further,
+    keep_residue,
+    keep_whole,
+)

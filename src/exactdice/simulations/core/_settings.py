@@ -1,0 +1,72 @@
+"""`Settings`: which abstractions are on, and what earlier attempts have shown to be needed."""
+
+from collections.abc import Container, Hashable, Iterable
+from enum import IntEnum, auto
+from typing import NoReturn
+
+from exactdice.simulations.core._signals import StartOver
+
+
+class Abstraction(IntEnum):
+    """A way to have fewer states or runs. No result depends on which are on."""
+
+    COUNTS = auto()
+    """A number that is only added to becomes a reward."""
+    LOGS = auto()
+    """A list or a string that grows is kept as its length, its tail and some totals."""
+    PILES = auto()
+    """The order of a list, and the draws in it, are decided as they are read."""
+    ROWS = auto()
+    """The same for an array."""
+    LIKE_PASSES = auto()
+    """The law of one element of a comprehension serves for all."""
+    DRIFT = auto()
+    """The rounding errors of a float are not kept."""
+    OPAQUE = auto()
+    """What is only printed is not worked out."""
+    TAIL_CALLS = auto()
+    """A frame that only passes a result on, or adds to it, is dropped."""
+    CACHES = auto()
+    """The contents of a cache are no part of the state."""
+    INTERNING = auto()
+    """Equal immutable values are one value."""
+    SET_ORDERS = auto()
+    """How a set was built is not kept."""
+    FUSION = auto()
+    """A comprehension that goes straight into `sum` or the like is never built."""
+    APPEND_LOOPS = auto()
+    """A loop that only appends to a new list is a comprehension."""
+
+
+class Settings:
+    """They only ever get more precise, and each change starts the whole simulation over."""
+
+    def __init__(self, off: Iterable[Abstraction] = ()) -> None:
+        self.off = set(off)
+        self._off_at: set[tuple[Abstraction, Hashable]] = set()
+        self.hash_order = 0
+        """Which of some orders is supposed for a set whose order is not known."""
+        self.supposes_number_orders = False
+        """Whether that goes for sets of numbers too, since their histories are too many."""
+
+    def allows(self, abstraction: Abstraction, where: Hashable = None) -> bool:
+        return abstraction not in self.off and (abstraction, where) not in self._off_at
+
+    def give_up(self, abstraction: Abstraction, where: Hashable = None) -> NoReturn:
+        """Switch an abstraction off, at one place or type if that is given, and start over."""
+        assert self.allows(abstraction, where)
+        if where is None:
+            self.off.add(abstraction)
+        else:
+            self._off_at.add((abstraction, where))
+        raise StartOver
+
+    def places_without(self, abstraction: Abstraction) -> Container[Hashable]:
+        if abstraction in self.off:
+            return _Everywhere()
+        return {where for own, where in self._off_at if own is abstraction}
+
+
+class _Everywhere:
+    def __contains__(self, where: object) -> bool:
+        return True

@@ -1,0 +1,91 @@
+"""The syntax tree of a function, from a file, a notebook cell or a doctest."""
+
+import __future__
+
+import ast
+import linecache
+import warnings
+from functools import lru_cache
+from types import CodeType, FunctionType
+from typing import NamedTuple
+
+from exactdice.functions import codes_in, same_code
+from exactdice.simulations.core import Place, Refusal
+
+_FunctionNode = ast.FunctionDef | ast.Lambda
+_Key = tuple[str, int]
+
+
+class _Parsed(NamedTuple):
+    """The functions of a text and their compiled code, by name and first line."""
+
+    nodes: dict[_Key, list[_FunctionNode]]
+    codes: dict[_Key, list[CodeType]]
+
+
+def source_of(function: FunctionType) -> tuple[_FunctionNode, list[str]]:
+    """A function's definition, checked against the code that it really runs, and its file."""
+    code = function.__code__
+    for _ in range(2):
+        lines = linecache.getlines(code.co_filename, function.__globals__)
+        if (found := _matching("".join(lines), code)) is not None:
+            return found, lines
+        linecache.checkcache(code.co_filename)
+    place = Place(code.co_filename, code.co_firstlineno)
+    if lines:
+        reason = f"the source of {code.co_name} has changed since it was loaded, or is not its own"
+        raise Refusal(reason, "Load it again; a function in a file or a notebook cell works", place)
+    raise Refusal(
+        f"the source of {code.co_name} cannot be found",
+        "Define it in a file or a notebook cell, where it can be read",
+        place,
+    )
+
+
+def _matching(text: str, code: CodeType) -> _FunctionNode | None:
+    try:
+        nodes, codes = _parsed(text, code.co_flags & __future__.annotations.compiler_flag)
+    except (SyntaxError, ValueError):
+        return None
+    key = code.co_name, code.co_firstlineno
+    if not any(same_code(code, other) for other in codes.get(key, ())):
+        return None
+    found = nodes.get(key, [])
+    return _among_lambdas(found, code) if len(found) > 1 else found[0] if found else None
+
+
+def _among_lambdas(nodes: list[_FunctionNode], code: CodeType) -> ast.Lambda | None:
+    """Of the lambdas on one line, the innermost whose body holds all the code."""
+    found = [node for node in nodes if isinstance(node, ast.Lambda)]
+    spans = [
+        ((line or 0, start), (last or 0, end or 0))
+        for line, last, start, end in code.co_positions()
+        if start is not None and (start, end) != (0, 0)
+    ]
+    if not spans:  # Its body is a constant.
+        own = ast.dump(ast.Constant(code.co_consts[-1])), code.co_argcount
+        found = [node for node in found if (ast.dump(node.body), len(node.args.args)) == own]
+
+    def holds_all(body: ast.expr) -> bool:
+        first, last = (body.lineno, body.col_offset), (body.end_lineno, body.end_col_offset)
+        return all(first <= start and end <= last for start, end in spans)
+
+    holding = [node for node in found if holds_all(node.body)]
+    return max(holding, key=lambda node: (node.lineno, node.col_offset), default=None)
+
+
+@lru_cache(maxsize=16)
+def _parsed(text: str, flags: int) -> _Parsed:
+    with warnings.catch_warnings(action="ignore"):
+        tree = ast.parse(text)
+        whole = compile(text, "", "exec", flags | ast.PyCF_ALLOW_TOP_LEVEL_AWAIT, dont_inherit=True)
+    parsed = _Parsed({}, {})
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Lambda):
+            parsed.nodes.setdefault(("<lambda>", node.lineno), []).append(node)
+        elif isinstance(node, ast.FunctionDef):
+            line = min([node.lineno, *(part.lineno for part in node.decorator_list)])
+            parsed.nodes.setdefault((node.name, line), []).append(node)
+    for code in codes_in(whole):
+        parsed.codes.setdefault((code.co_name, code.co_firstlineno), []).append(code)
+    return parsed

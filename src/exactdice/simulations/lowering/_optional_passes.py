@@ -1,0 +1,118 @@
+"""The two idioms that are lowered in a way of their own. Each states when that is sound."""
+
+import ast
+from collections.abc import Collection, Iterator
+from enum import Enum, auto
+
+from exactdice.simulations.lowering._name_scopes import Comprehension, dotted, names_in
+
+
+class Fold(Enum):
+    """How a fused call takes in each element."""
+
+    SUM, MAX, MIN, ANY, ALL, LEN, JOIN = (auto() for _ in range(7))
+    LIST = auto()
+    """The elements are listed, and the list is given to the callee."""
+
+
+_LISTING = {"list", "tuple", "set", "frozenset", "sorted", "dict", "Counter", "mean", "fmean"}
+_LISTING |= {"sum", "max", "min", "join"}
+_OF_GENERATORS = {
+    "sum": Fold.SUM,
+    "max": Fold.MAX,
+    "min": Fold.MIN,
+    "any": Fold.ANY,
+    "all": Fold.ALL,
+}
+_OF_LISTS = {"sum": Fold.SUM, "max": Fold.MAX, "min": Fold.MIN, "len": Fold.LEN}
+
+
+def fold_of(call: ast.Call) -> Fold | None:
+    """Fusion: a comprehension or a `map` that goes straight into a function which uses it up.
+
+    The callee is only guessed from its name. The program checks, as it runs, that it is Python's
+    own, and that the elements are plain numbers or text. If not, the call is lowered as written.
+    """
+    name = call.func.attr if isinstance(call.func, ast.Attribute) else "".join(dotted(call.func))
+    first, alone = call.args[0] if call.args else None, len(call.args) == 1 and not call.keywords
+    if any(isinstance(x, ast.Starred) for x in call.args) or not all(k.arg for k in call.keywords):
+        return None
+    is_lazy = isinstance(first, ast.GeneratorExp) or mapped_parts(first) is not None
+    if alone and (is_lazy or isinstance(first, ast.ListComp)):
+        match call.func:
+            case ast.Attribute(ast.Constant(""), "join"):
+                return Fold.JOIN
+            case ast.Name() if name in (folds := _OF_GENERATORS if is_lazy else _OF_LISTS):
+                return folds[name]
+    # A key is called between two elements, which could tell the difference.
+    interleaves = name in ("max", "min") and any(k.arg == "key" for k in call.keywords)
+    return Fold.LIST if is_lazy and name in _LISTING and not interleaves else None
+
+
+def mapped_parts(node: ast.expr | None) -> tuple[ast.expr, ast.expr, ast.expr] | None:
+    """The callee, the function and the iterable of `map(f, items)`."""
+    match node:
+        case ast.Call(ast.Name("map") as callee, [function, items], []):
+            if ast.Starred not in (type(function), type(items)):
+                return callee, function, items
+    return None
+
+
+def as_comprehension(
+    first: ast.stmt, loop: ast.stmt, function: ast.AST, locals_: Collection[str]
+) -> ast.stmt | None:
+    """`x = []` and a loop that only appends to `x`, as one comprehension.
+
+    The list and the loop's variables must be plain locals, which the element cannot see, and which
+    nothing reads after the loop. The caller makes sure that no handler could see the list either.
+    """
+    match first, loop:
+        case (
+            ast.Assign([ast.Name(name)], ast.List([])),
+            ast.For(
+                ast.Name(index),
+                _,
+                [*before, ast.Expr(ast.Call(ast.Attribute(ast.Name(to), "append"), [element], []))],
+                [],
+            ) as whole,
+        ) if to == name != index:
+            own = [index]
+        case _:
+            return None
+    match before, element:
+        case [ast.Assign([ast.Name(held)], value)], ast.Name(given) if held == given:
+            own, element = [index, held], value
+        case [_, *_], _:
+            return None
+    barred = (ast.Yield, ast.YieldFrom, ast.NamedExpr, ast.Starred)
+    if (
+        any(isinstance(part, barred) for part in ast.walk(element))
+        or {name, *own[1:]} & {*names_in([element, whole.iter])}
+        or name in own
+        or not {name, *own} <= {*locals_}
+        or {*own} & {*_read_outside(function, whole)}
+    ):
+        return None
+    made = ast.ListComp(element, [ast.comprehension(whole.target, whole.iter, [], 0)])
+    assignment = ast.Assign([ast.Name(name, ast.Store())], made)
+    return ast.fix_missing_locations(ast.copy_location(assignment, loop))
+
+
+def _read_outside(node: ast.AST, loop: ast.For) -> Iterator[str]:
+    """The names that are read outside a loop, other than in a loop that has just set them."""
+    if node is loop:
+        return
+    if isinstance(node, ast.Name) and not isinstance(node.ctx, ast.Store):
+        yield node.id
+    elif isinstance(node, ast.AugAssign):
+        yield from names_in([node.target], ast.Store)
+    fresh: list[str] = []
+    inside: list[ast.AST] = []
+    if isinstance(node, ast.For) and loop not in ast.walk(node):
+        fresh, inside = names_in([node.target], ast.Store), [*node.body]
+    elif isinstance(node, Comprehension):
+        fresh = names_in([part.target for part in node.generators], ast.Store)
+        yield from _read_outside(node.generators[0].iter, loop)
+        inside = [*ast.iter_child_nodes(node)]
+    for child in ast.iter_child_nodes(node):
+        yield from (x for x in _read_outside(child, loop) if child not in inside or x not in fresh)

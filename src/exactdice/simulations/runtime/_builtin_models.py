@@ -1,0 +1,289 @@
+"""Python's own functions, where they must know about lazy values and exact floats."""
+
+import functools
+import math
+import operator
+import sys
+from collections import Counter
+from collections.abc import Callable, Iterable
+from fractions import Fraction
+from typing import Any, NoReturn
+
+from exactdice.simulations.abstractions import (
+    OUTPUT,
+    FrozenSet,
+    Provenance,
+    Set,
+    as_text,
+    computed,
+    exact_number,
+    for_library,
+    has_steady_hash,
+    is_float,
+    is_lazy,
+    is_unknown,
+    note_rounding,
+    plain_type_of,
+    regrouped_sum,
+    tagged,
+    unmodelled,
+    untagged,
+)
+from exactdice.simulations.core import Refusal, current, not_covered
+from exactdice.simulations.runtime._attributes import delete_attribute, get_attribute, set_attribute
+from exactdice.simulations.runtime._gate import CLASS_MODELS, Native
+from exactdice.simulations.runtime._iteration import (
+    Repeats,
+    iterate,
+    on_live_views,
+    require_listable,
+)
+from exactdice.simulations.runtime._operators import arithmetic, unary
+
+_PRINTED_AS_IS = frozenset({int, str, bool, float, type(None)})
+_add, _power = arithmetic(operator.add), arithmetic(operator.pow)
+_quotient, _remainder = arithmetic(operator.floordiv), arithmetic(operator.mod)
+
+
+def _sum(values: Iterable[Any], /, start: Any = 0) -> object:
+    require_listable(values)
+    if type(values) is range:
+        return sum(values, start)
+    items = list(values)
+    if {int, bool}.issuperset(map(type, items)) or not any(map(_is_float_like, (start, *items))):
+        return sum(items, start)
+    if any(map(is_lazy, (start, *items))):  # Python 3.12 adds floats in a way of its own.
+        site = current().site_here().aspect(sum)
+        found = functools.reduce(
+            lambda a, b: a is not None and regrouped_sum(a, b, site), items, start
+        )
+        if found is not None and found is not False:
+            return found
+        items, start = for_library(items), for_library(start)
+    return _with_total(sum(map(untagged, items), untagged(start)), [start, *items])
+
+
+def _is_float_like(value: object) -> bool:
+    return issubclass(plain_type_of(value), float)
+
+
+def _with_total(result: object, items: list[object], count: int = 1) -> object:
+    """A float that Python has given for the sum of some items, divided by `count`."""
+    exact: list[Any] = list(map(exact_number, items))
+    if not is_float(result):
+        return result
+    return computed(result) if None in exact else tagged(result, Fraction(sum(exact), count))
+
+
+def exact_sum(values: Iterable[Any], /) -> object:
+    """`math.fsum`."""
+    items = [x.plain() if is_lazy(x) else x for x in values]
+    return _with_total(math.fsum(items), items)
+
+
+def mean_by(function: Callable[..., object]) -> Callable[..., object]:
+    """`statistics.mean` or `fmean`."""
+
+    def mean(data: Any, *arguments: object, **options: object) -> object:
+        if is_lazy(data) and not (arguments or options) and data:
+            total = SUM(data)
+            if type(total) is int and type(size := LEN(data)) is int:
+                is_whole = function.__name__ == "mean" and not total % size
+                return total // size if is_whole else tagged(total / size, Fraction(total, size))
+        items = [x.plain() if is_lazy(x) else x for x in data]
+        result = function(for_library(items), *for_library(arguments), **options)
+        return result if arguments or options else _with_total(result, items, len(items))
+
+    return mean
+
+
+def rounding(function: Callable[..., Any]) -> Callable[..., object]:
+    """For a function from a float to a whole number, which is a decision."""
+
+    def rounded(*arguments: Any, **options: object) -> object:
+        result = function(*arguments, **options)
+        is_number = arguments and is_float(arguments[0]) and not options
+        if is_number and (exact := exact_number(arguments[0])) is not None:
+            note_rounding(exact_number(result), function(exact, *arguments[1:]))
+        return result
+
+    return rounded
+
+
+def _float(value: Any = 0, /) -> object:
+    if type(value) is str:
+        return (
+            tagged(float(value), Fraction(value.strip().replace("_", "")))
+            if math.isfinite(float(value))
+            else float(value)
+        )
+    is_number = not is_lazy(value) and (is_float(value) or exact_number(value) is not None)
+    return tagged(float(value), exact_number(value)) if is_number else float(value)
+
+
+def _print(
+    *values: object,
+    sep: object = None,
+    end: object = None,
+    file: object = None,
+    flush: object = False,
+) -> None:
+    if file is not None and not is_unknown(file):
+        raise not_covered("printing to an object of your own", "Call its `write`")
+    if not (_PRINTED_AS_IS.issuperset(map(type, values)) and sep is end is None):
+        as_text(_show, values, sep, end)
+
+
+def _show(values: Iterable[object], *ends: object) -> None:
+    if not all(x is None or isinstance(x, str) or is_unknown(x) for x in ends):
+        raise TypeError("sep and end must be None or a string")
+    for value in values:
+        str(value)
+
+
+def _listing(make: Callable[..., object]) -> Callable[..., object]:
+    def listed(*arguments: object, **options: object) -> object:
+        for values in arguments[:1]:
+            require_listable(values)
+        return make(*arguments, **options)
+
+    return listed
+
+
+def _range(*ends: Any) -> object:
+    for end in ends:
+        if type(end) is not int and is_unknown(end):
+            return Repeats(end.derived())
+    return range(*ends)
+
+
+def _getattr(owner: object, name: str, /, *default: object) -> object:
+    try:
+        return get_attribute(owner, for_library(name))
+    except AttributeError:
+        if not default:
+            raise
+        return default[0]
+
+
+def _hasattr(owner: Any, name: str, /) -> object:
+    if is_lazy(owner):
+        return owner.derived() if is_unknown(owner) else hasattr(owner.plain_type, name)
+    return hasattr(owner, name)
+
+
+def _by_address(function: Callable[[object], int]) -> Callable[..., object]:
+    """`hash` or `id`. Inside a `__hash__`, the value only places an object in a table."""
+
+    def address(value: object, /) -> object:
+        is_steady = function is hash and not is_lazy(value) and has_steady_hash(value)
+        return (
+            function(value)
+            if is_steady or current().is_in("__hash__")
+            else unmodelled(f"{function.__name__}()")
+        )
+
+    return address
+
+
+def _open(file: object, mode: str = "r", *_: object, **__: object) -> object:
+    return OUTPUT if mode.strip("bt") in ("w", "a", "x") else unmodelled("open()")
+
+
+def _barred(name: str) -> Callable[..., object]:
+    def refuse(*arguments: object, **_: object) -> object:
+        if name == "eval" and arguments and is_unknown(arguments[0]):
+            return arguments[0]  # As in eval(input("How many games? ")).
+        raise Refusal(f"`{name}` can run or reach code that is not followed", "Write the code out")
+
+    return refuse
+
+
+def _input(prompt: object = "", /) -> object:
+    _print(prompt)
+    return unmodelled("input()", Provenance.INPUT)
+
+
+def leave(code: object = None, /) -> NoReturn:
+    raise SystemExit(code)
+
+
+def _of_text(function: Callable[..., object]) -> Callable[..., object]:
+    def text(*arguments: object, **options: object) -> object:
+        if len(arguments) == 1 and type(arguments[0]) in _PRINTED_AS_IS:
+            return function(*arguments, **options)
+        if function is str and len(arguments) == 1 and plain_type_of(arguments[0]) is str:
+            return arguments[0]
+        return as_text(function, *arguments[:1], *for_library(arguments[1:]), **options)
+
+    return text
+
+
+_PURE: dict[Any, Callable[..., object]] = {
+    **{f: f for f in (len, max, min, any, all, chr, ord, bin, hex, oct, isinstance, issubclass)},
+    **{f: _of_text(f) for f in (repr, ascii, format)},
+    sum: _sum,
+    sorted: _listing(sorted),
+    abs: unary(abs),
+    round: rounding(round),
+    divmod: lambda a, b, /: (
+        (_quotient(a, b), _remainder(a, b))
+        if is_float(a) or is_float(b) or is_lazy(a)
+        else divmod(a, b)
+    ),
+    pow: lambda base, exp, mod=None: (
+        _power(base, exp) if mod is None else pow(*for_library([base, exp, mod]))
+    ),
+    callable: lambda value, /: callable(value) and not is_lazy(value),
+    hasattr: _hasattr,
+    hash: _by_address(hash),
+    id: _by_address(id),
+}
+_OTHERS: dict[Any, Callable[..., object]] = {
+    **{
+        getattr(sys.modules["builtins"], name): _barred(name)
+        for name in [
+            "eval",
+            "exec",
+            "compile",
+            "globals",
+            "locals",
+            "dir",
+            "__import__",
+            "breakpoint",
+        ]
+    },
+    vars: lambda *owner: get_attribute(owner[0], "__dict__") if owner else _barred("vars")(),
+    iter: lambda *arguments: iterate(*arguments) if len(arguments) == 1 else iter(*arguments),
+    next: next,
+    getattr: _getattr,
+    setattr: set_attribute,
+    delattr: delete_attribute,
+}
+BUILTINS = {
+    function.__name__: Native(function.__name__, function, run, is_pure=function in _PURE)
+    for function, run in (_PURE | _OTHERS).items()
+}
+"""By name, since a notebook may have put its own in the place of the next three."""
+BUILTINS |= {
+    name: Native(name, run, run)
+    for name, run in (("print", _print), ("open", _open), ("input", _input))
+}
+SUM, LEN = BUILTINS["sum"], BUILTINS["len"]
+
+_CLASSES: dict[Any, Callable[..., object]] = {
+    **{kind: _listing(kind) for kind in (list, tuple, Set, FrozenSet, Counter)},
+    **{kind: on_live_views(kind) for kind in (enumerate, zip, map, filter)},
+    **{kind: kind for kind in (bool, dict, Fraction)},
+    int: rounding(int),
+    float: _float,
+    str: _of_text(str),
+    range: _range,
+}
+for _kind, _run in _CLASSES.items():
+    _name = (
+        _kind.__name__
+        if _kind not in (Counter, Fraction)
+        else f"{_kind.__module__}.{_kind.__name__}"
+    )
+    CLASS_MODELS[_kind] = Native(_name, _kind, _run, is_pure=True)

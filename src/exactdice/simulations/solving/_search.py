@@ -1,0 +1,245 @@
+"""`Search`: every state that a simulation can reach, and the moves between them."""
+
+import math
+from collections.abc import Hashable
+from fractions import Fraction
+from typing import Any, NamedTuple
+
+from exactdice.arithmetic import INTEGERS, cleared
+from exactdice.errors import ExactDiceError
+from exactdice.limits import state_limit
+from exactdice.models import Model, RegisterMove, Transitions, Update, Wording, none_as_state
+from exactdice.simulations.abstractions import LESS, Count, Gap, count_of
+from exactdice.simulations.core import (
+    Abstraction,
+    Overrun,
+    Refinement,
+    Refusal,
+    Signal,
+    Site,
+    Suspend,
+)
+from exactdice.simulations.loading import Simulation
+from exactdice.simulations.runtime import Frame, Generator
+from exactdice.simulations.snapshots import Freezer, Snapshot, Thawer
+from exactdice.simulations.solving._census import Census
+from exactdice.simulations.solving._failures import (
+    TOO_LARGE,
+    endless_recursion,
+    failed,
+    never_ends,
+    too_large,
+)
+from exactdice.simulations.solving._outcomes_of_runs import outcome
+
+_FIRST_CENSUS, _SAMPLE, _WORK_PER_STATE = 400, 120, 60
+_DEEPEST_RECURSION = 150
+_DEPTH_AT_DOUBLE_COST = 200
+WORDING = Wording("simulation", TOO_LARGE, none_as_state)
+_Chances = dict[tuple[Hashable, Update, Any], Any]
+"""{(target, update, bottom): top}, where the chance is top / bottom."""
+
+
+class Ending(NamedTuple):
+    outcome: Any
+    is_ending: bool = True
+    """This keeps it from being equal to a `Cases`."""
+
+
+class Cases(NamedTuple):
+    """An ending whose outcome depends on count 0: (((cut, sign of count - cut), ...), outcome)s."""
+
+    cases: tuple[Any, ...]
+
+
+class Search:
+    """The rule of a model, which runs the code from a state. Node 1 is the start.
+
+    It has one budget of work. A run costs more the further it is from the start, since the exact
+    answer grows with that. It gives up once work done x work foreseen passes the limit squared: so
+    at the limit itself, or sooner by as much as the end is out of sight.
+    """
+
+    def __init__(self, simulation: Simulation, start: Snapshot, progress: bool) -> None:
+        self.simulation, self.machine, self.place = simulation, simulation.machine, simulation.place
+        self.heap = simulation.machine.heap
+        self._model = Model(
+            Transitions([(start, 1, 0)], 1, INTEGERS), self._rule, WORDING, progress=progress
+        )
+        self.states = self._model.states
+        self.moves: list[RegisterMove | None] = []
+        self.gaps: set[Site] = set()
+        """The sites of the counts that are compared with each other."""
+        self.failure: BaseException | None = None
+        """What has made a run fail."""
+        self._updates: list[list[Update]] = [[()]]
+        """For each node that has been explored, the update on each of its edges."""
+        self._limit, self._next_census = state_limit(), _FIRST_CENSUS
+        self._work = self._spent = self._depth = self._next_layer = 0
+        self._drops_tail_calls = simulation.settings.allows(Abstraction.TAIL_CALLS)
+
+    def has_ended(self, frames: list[Frame]) -> bool:
+        """Whether a run that has stopped with these frames is over."""
+        return False
+
+    def result(self, value: object, frames: list[Frame], counts: list[Count]) -> object:
+        """The outcome of a run that `has_ended`, or that has returned a value and has no frames."""
+        return outcome(value, self.simulation, counts)
+
+    def explore(self) -> "Search":
+        model = self._model.explore()
+        for node, updates in enumerate(self._updates):
+            self.moves.append(None)
+            for edges, total, ring, _ in map(model.transitions, model.moves(node)):
+                pairs = zip(edges, updates, strict=True)
+                self.moves[node] = RegisterMove([(t, w, x) for (t, w, _), x in pairs], total, ring)
+        self._require_end()
+        return self
+
+    def _rule(self, state: object) -> Transitions | None:
+        if len(self._updates) >= self._next_layer:
+            self._depth, self._next_layer = self._depth + 1, len(self.states)
+        if type(state) is not Snapshot:
+            self._updates.append([])
+            return None
+        before = self._work
+        edges, total, ring = _in_whole_weights(self._chances(state))
+        self._updates.append([update for _, _, update in edges])
+        if len(self.states) > self._next_census or self._work > _WORK_PER_STATE * self._next_census:
+            self._next_census *= 2
+            self._census()
+        self._spent += (self._work - before) * (1 + self._depth // _DEPTH_AT_DOUBLE_COST)
+        if self._is_over_budget(0, self._spent / len(self._updates)):
+            raise too_large(self._census(), len(self.states), state, self.place)
+        return Transitions([(target, weight, 0) for target, weight, _ in edges], total, ring)
+
+    def _is_over_budget(self, unbooked: int, per_state: float) -> bool:
+        spent, waiting = self._spent + unbooked, len(self.states) - len(self._updates)
+        return spent * (spent + waiting * per_state) > self._limit**2
+
+    def _chances(self, state: Snapshot) -> _Chances:
+        machine, before = self.machine, self._work
+        machine.is_starting = state is self.states[1]
+        chances: _Chances = {}
+        cases: dict[Hashable, list[Any]] = {}
+        for runs, _ in enumerate(machine.every_script(), 1):
+            target, counts = self._run(state)
+            if (gap := machine.gap) is not None:
+                assert type(gap) is Gap
+                if counts or type(target) is not Ending:
+                    gap.give_up()
+                self.gaps |= gap.sites
+                taken = tuple(option for option, _ in machine.script[: gap.first_choice])
+                found = cases.setdefault(
+                    taken, [machine.top, machine.bottom, count_of(0, gap.terms)]
+                )
+                found.append((tuple(gap.signs.items()), target.outcome))
+            else:
+                key = target, _update(counts) if counts else (), machine.bottom
+                chances[key] = chances.get(key, 0) + machine.top
+            self._work += 1 + ((machine.passes + machine.calls) >> 4)
+            if runs & 255 == 0:
+                work = self._work - before
+                if self._is_over_budget(work, work / max(machine.share_done(), 1e-30)):
+                    self.states += [key[0] for key in chances]  # To name what they differ in.
+                    raise too_large(self._census(), len(self.states), state, self.place)
+        for top, bottom, count, *branches in cases.values():
+            key = Cases(tuple(branches)), _update([count]), bottom
+            chances[key] = chances.get(key, 0) + top
+        return chances
+
+    def _run(self, state: Snapshot) -> tuple[Hashable, list[Count]]:
+        """Where one run from a state leads, and the values of the registers there."""
+        machine = self.machine
+        counts: list[Count] = []
+        try:
+            machine.frames.clear()
+            try:
+                value = machine.resume(Thawer().roots(state, self.heap))
+            except Suspend:
+                if machine.replaced or not self.has_ended(machine.frames):
+                    return self._stopped()
+                value = None
+            ending = Ending(self.result(value, machine.frames.copy(), counts))
+            if machine.closable:
+                machine.require_no_generator_dropped(lambda _: False)
+            return ending, counts
+        except (ExactDiceError, KeyboardInterrupt):
+            raise
+        except BaseException as error:
+            if isinstance(error, Signal) and not isinstance(error, (Refusal, Overrun)):
+                raise
+            if machine.gap is not None:
+                machine.gap.give_up()  # The branch may be one that cannot happen.
+            self.failure = error
+            raise failed(error, machine) from None
+
+    def _stopped(self) -> tuple[Snapshot, list[Count]]:
+        machine, frames = self.machine, self.machine.frames.copy()
+        if len(frames) > 1:
+            frames = (
+                machine.prelude.without_tail_calls(frames) if self._drops_tail_calls else frames
+            )
+            for frame in frames:
+                frame.is_waiting = True
+            if len(frames) > _DEEPEST_RECURSION:
+                raise endless_recursion(frames)
+        frames[-1].is_waiting = False
+        freezer = Freezer(self.heap, machine.replaced | machine.exposed, LESS)
+        freezer.adopts = machine.is_starting and not machine.made
+        if machine.has_closers:
+            freezer.notes[Frame] = Generator
+        target = freezer.snapshot(frames)
+        if machine.closable:
+            machine.require_no_generator_dropped(freezer.holds)
+        self._work += freezer.size >> 3
+        if freezer.size > max(self._limit // 50, 10_000):
+            self.states.append(target)
+            raise too_large(self._census(), len(self.states), target, self.place)
+        return target, freezer.updates
+
+    def _census(self) -> Census:
+        """A census of some of the states. If it finds new counts, the search starts again."""
+        stride = len(self.states) // _SAMPLE | 1
+        census = Census(self.heap, [x for x in self.states[:1:-stride] if type(x) is Snapshot])
+        if census.promote():
+            raise Refinement
+        return census
+
+    def _require_end(self) -> None:
+        sources: list[list[int]] = [[] for _ in self.states]
+        for node, move in enumerate(self.moves):
+            for target, _, _ in move.edges if move else ():
+                sources[target].append(node)
+        ending = [node for node, move in enumerate(self.moves) if move is None]
+        reached = set(ending)
+        for node in ending:  # The list grows as it is read.
+            fresh = set(sources[node]) - reached
+            reached |= fresh
+            ending += fresh
+        if len(reached) < len(self.states):
+            state = self.states[max(set(range(len(self.states))) - reached)]
+            raise never_ends(state, self.heap, self.place)
+
+
+def _update(counts: list[Count]) -> Update:
+    return tuple([(c.constant, tuple([(r.number, s) for r, s in c.terms.items()])) for c in counts])
+
+
+def _in_whole_weights(chances: _Chances) -> RegisterMove:
+    ring = INTEGERS
+    weights: dict[tuple[Any, Update], Any] = {}
+    if all(type(top) is int and type(key[2]) is int for key, top in chances.items()):
+        total: Any = math.lcm(*{key[2] for key in chances})
+        tops: Any = [top * (total // key[2]) for key, top in chances.items()]
+    else:
+        import sympy
+
+        exact = [sympy.cancel(sympy.sympify(top) / key[2]) for key, top in chances.items()]
+        numbers = [Fraction(x.p, x.q) if x.is_Rational else x for x in exact]
+        ring, tops, total = cleared(numbers, conditions=True)
+    for (node, update, _), top in zip(chances, tops, strict=True):
+        weights[node, update] = weights.get((node, update), 0) + top
+    if ring is INTEGERS and (common := math.gcd(*weights.values())) > 1:
+        weights, total = {key: w // common for key, w in weights.items()}, total // common
+    return RegisterMove([(node, w, x) for (node, x), w in weights.items() if w], total, ring)
