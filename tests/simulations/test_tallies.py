@@ -165,6 +165,7 @@ def script(tmp_path):
             "w = [0] * 20\nfor n in range(20):\n for _ in range(100): w[n] += d(2) + n",
             [{f"w[{n}]": n + F(3, 2)} for n in range(20)],
         ),
+        (f"w = 0\n{LOOP} w += len(set([d(50) for _ in range(40)])) == 1", [{"w": F(1, 50**39)}]),
         ("r = []\nwhile len(r) < 500: r.append(d(3))", [{"r": 2}]),
         ("n, w = int(input()), 0\nwhile n > 0:\n n -= 1\n w += d(3)", [{"w": 2}]),
         ("import sys\nc = Counter(d(3) for _ in range(int(sys.argv[1])))", [{"c": 2}]),

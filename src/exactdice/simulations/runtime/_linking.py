@@ -293,12 +293,7 @@ class _Linker:
 
                 def step(v: Registers) -> int:
                     passes, v[target] = v[target], None
-                    if (
-                        passes is not None
-                        and passes > 1
-                        and machine.searching
-                        and not machine.atomic
-                    ):
+                    if machine.searching and not machine.atomic and (passes or 0) > 1:
                         machine.frames[-1].pc = then
                         raise Entered(loop, passes)
                     return then

@@ -63,7 +63,9 @@ class Marks:
         self.place = frame.program.namespace.place(loop.line) or simulation.place
         live = frame.program.liveness.before
         self.carried = [x for x in registers_in(live[loop.top.pc]) if x not in loop.own]
-        """The registers that one pass leaves for the next."""
+        """The registers that one pass leaves for the next, in the order in which it sets them."""
+        places = {name: place for place, name in enumerate(loop.stored)}
+        self.carried.sort(key=lambda register: places.get(frame.program.code.names[register], -1))
         self.registers = [
             x for x in registers_in(live[loop.top.pc] | live[frame.pc]) if x not in loop.own
         ]
