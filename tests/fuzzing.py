@@ -95,7 +95,11 @@ GRAMMAR = {
         np.count_nonzero({A}); rng.choice([1, 3]); random.choice(xs); int(random.random() * 2)
         functools.reduce(operator.add, xs); Side({N} % 2 + 1).value; {{1: 5, 3: 7}}.get({N}, 0)
         math.comb(4, {N} % 3); (lambda v, w=a: v + w)({N}); xs.index(max(xs))
-        [3, 1, 2][{N} % 3]""",
+        [3, 1, 2][{N} % 3]
+        sum(xs); sum(ys); max(ys); len(set(ys)); ys.count(2); ys[0]; int(any(v > 1 for v in xs))
+        int(all(ys)); sum(v == 1 for v in xs); len([v for v in xs if v > 1]); np.sum(xs)
+        min(array); int(np.any(array > 1)); array[-1]; len(np.unique(array))
+        random.choice(list(seen) or [0]); text.count("a"); sum(LOG)""",
     "F": """x; x; 0.1; 0.3; 0.5; {N} / 10; {N} / 3; {N} * 0.1; ({F} + {F}); ({F} - 0.2); {F} * 3
         abs({F} - 0.5); float({N}); sum([0.1] * {N}); sum(0.1 for _ in xs); sum(v / 10 for v in xs)
         {A}.mean(); statistics.mean(xs); round({F}, 1); ({N} + 1) ** -1""",
@@ -131,8 +135,20 @@ GRAMMAR = {
         LOG.append({N}); items = iter(xs[:]); items = rolls(2); items = map(counted, xs[:])
         array = {A}; array += 1; array[0] = {N} % 5; array = array[::-1]; bump(); print({N}, {S})
         print({F}, xs, seen, words); print(*{I}); print(box); print(f"{{a / b:.2f}}"); print({T})
-        assert {T}, {S}; del tally[0]; print("%d %s" % (a, ys))""",
-    "R": "{N}; {N}; {T}; {T}; {F}; {S}; xs; ys; LOG; sorted(seen); pair; box.n; array",
+        assert {T}, {S}; del tally[0]; print("%d %s" % (a, ys))
+        xs = [d() for _ in range(3)]; xs = random.sample([1,2,2,3], 3)
+        ys = random.choices([1,2,3], k=2); ys = [v for v in xs if v != d()] or [0]
+        ys = [v % 2 for v in xs]; xs = [v * d() for v in xs]; random.shuffle(xs)
+        ys = xs[1:] or [1]; xs.extend(ys[:1]); xs = ys + xs[:1]; xs.reverse()
+        xs.remove(xs[0]) or xs.append(1); xs.remove(max(xs)) or xs.append(2); ys = sorted(xs)
+        ys = list(set(xs)); xs[:1] = ys[-1:]; ys = [*xs]; ys = xs * 2
+        tally = collections.Counter(xs); ys = list(collections.Counter(xs).values())
+        seen = set(xs); seen -= set(ys); seen = seen | {{9, 17}}
+        x += sum(random.choices([0.1, 0.7], k=3)); x -= sum(d() * 0.1 for _ in range(2))
+        items = iter(xs); items = reversed(xs); array = rng.permutation(xs[:3])
+        array = array % 2; ys = list({{v + 7 for v in xs}}); xs = xs + [d()]
+        xs = [True, 1] if {T} else xs""",
+    "R": "{N}; {N}; {T}; {T}; {F}; {S}; xs; ys; LOG; sorted(seen); pair; box.n; array; x; list(seen)",
 }
 RULES = {name: [x.strip() for x in re.split("[;\n]", text)] for name, text in GRAMMAR.items()}
 COMPOUNDS = [

@@ -47,6 +47,22 @@ def test_generated_programs(off, count):
     assert sum(word == "refused" for _, word, _ in found) <= count // 30
 
 
+EAGER = {
+    "abstractions._pile_totals._FEW_MULTISETS": 1,
+    "abstractions._pile_totals._MANY_HANDS": 0,
+    "runtime._machine._WIDTH_WORTH_MERGING": 0,
+    "solving._search._FIRST_CENSUS": 6,
+    "solving._census._MANY_VALUES": 2,
+    "solving._census._FAR": 1,
+}
+
+
+def test_generated_programs_with_the_shortcuts_of_large_games(monkeypatch):
+    for name, value in EAGER.items():
+        monkeypatch.setattr(f"exactdice.simulations.{name}", value)
+    assert {word for _, word, _ in compared(itertools.count(10**6), 60)} == {"agreed"}
+
+
 GAINS = st.sampled_from(
     [
         *("a += 1", "b += 2", "a += 3", "a = 0", "b = a", "a, b = b, a", "b -= 1", "a += 0.5"),
