@@ -148,7 +148,8 @@ GRAMMAR = {
         items = iter(xs); items = reversed(xs); array = rng.permutation(xs[:3])
         array = array % 2; ys = list({{v + 7 for v in xs}}); xs = xs + [d()]
         xs = [True, 1] if {T} else xs""",
-    "R": "{N}; {N}; {T}; {T}; {F}; {S}; xs; ys; LOG; sorted(seen); pair; box.n; array; x; list(seen)",
+    "R": """{N}; {N}; {T}; {T}; {F}; {S}; xs; ys; LOG; sorted(seen); pair; box.n; array; x
+        list(seen)""",
 }
 RULES = {name: [x.strip() for x in re.split("[;\n]", text)] for name, text in GRAMMAR.items()}
 COMPOUNDS = [

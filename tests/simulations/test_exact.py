@@ -232,6 +232,8 @@ def test_the_advice_fits_the_game():
             play(WAR)
         with pytest.raises(LimitError, match=r"`rolls`.*Pool"):
             play("rolls = []\nwhile len(rolls) < 20:\n    rolls.insert(0, d(1, 6))\nreturn rolls")
+        with pytest.raises(LimitError, match=r"`m`.*rounding.*cents"):
+            play("m = 5.0\nwhile 0 < m < 10:\n    m += 0.95 if d(0, 1) else -1\nreturn m > 0")
 
 
 @pytest.mark.parametrize(

@@ -10,7 +10,7 @@ from exactdice.simulations.solving import attempted, solved
 
 
 def exact(
-    simulate: Callable[..., Any], /, *args: Any, progress: bool = False, **kwargs: Any
+    simulate: Callable[..., object], /, *args: object, progress: bool = False, **kwargs: object
 ) -> Any:
     """The distribution of what `simulate(*args, **kwargs)` returns when its draws are ideal.
 

@@ -25,11 +25,11 @@ class ScriptSolution(NamedTuple):
 
 
 def tallies(
-    simulate: Callable[..., Any] | os.PathLike[str],
+    simulate: Callable[..., object] | os.PathLike[str],
     /,
-    *args: Any,
+    *args: object,
     progress: bool = False,
-    **kwargs: Any,
+    **kwargs: object,
 ) -> list[dict[str, Any]]:
     """What one trial adds to each tally of a script, or of a function that runs its own trials.
 

@@ -96,7 +96,7 @@ class Count(SymbolicInt, Lazy):
             return freezer.less[int](freezer, self, site)
         return _as_it_is, self.constant, tuple(self.terms.items()), self.plain_type
 
-    def answer(self, name: str, arguments: Sequence[Any], options: Options) -> object:
+    def answer(self, name: str, arguments: Sequence[object], options: Options) -> object:
         if options or (arguments and name != "fractions.Fraction"):
             return NotImplemented
         if name == "fractions.Fraction" and self.kind is not float:
@@ -218,14 +218,14 @@ def _operator(name: str) -> Callable[..., object]:
     return method
 
 
-def _plus(self: Count, other: Any) -> object:
+def _plus(self: Count, other: object) -> object:
     """This and the next are the commonest operations, made short."""
     if type(other) is int and type(self) is Count and self.kind is int:
         return Count(_ORACLE, self.constant + other, self.terms)
     return self._mixed("add", other)
 
 
-def _remainder(self: Count, other: Any) -> object:
+def _remainder(self: Count, other: object) -> object:
     if type(other) is int and other and type(self) is Count and self.kind is int:
         return int(_ORACLE.remainder(self, other))
     return self._mixed("mod", other)

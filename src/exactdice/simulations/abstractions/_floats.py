@@ -61,7 +61,7 @@ def untagged(value: Any) -> Any:
     return value.plain_type(value) if issubclass(type(value), Tagged) else value
 
 
-def tagged(value: Any, exact: Ratio | None) -> Any:
+def tagged(value: object, exact: Ratio | None) -> Any:
     """A float that has this exact value."""
     value = untagged(value)
     if not math.isfinite(value) or (exact is not None and _decimal(value) == exact):
@@ -76,7 +76,7 @@ def computed(value: Any) -> Any:
     return tagged(value, _decimal(value)) if math.isfinite(value) else value
 
 
-def written(value: Any) -> Any:
+def written(value: object) -> Any:
     """A constant of the source, in which a float is the decimal that was written."""
     if type(value) is tuple:
         return tuple(map(written, value))
@@ -141,7 +141,7 @@ def is_unrounded(value: float) -> bool:
     )
 
 
-def with_exact(function: Callable[..., Any], result: float, *operands: Any) -> Any:
+def with_exact(function: Callable[..., Any], result: float, *operands: object) -> Any:
     """The float that an operator has given, with the exact value of that operation."""
     exact = [exact_number(operand) for operand in operands]
     if None in exact or not math.isfinite(result):

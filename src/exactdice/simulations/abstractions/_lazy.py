@@ -27,7 +27,7 @@ class Answering:
 
     __slots__ = ()
 
-    def answer(self, name: str, arguments: Sequence[Any], options: Options) -> object:
+    def answer(self, name: str, arguments: Sequence[object], options: Options) -> object:
         """`name(self, *arguments, **options)`, such as "sum" or "numpy.sum", or NotImplemented."""
         return NotImplemented
 

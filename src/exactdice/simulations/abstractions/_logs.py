@@ -32,7 +32,7 @@ class Summary(Lazy):
     def frozen(self, freezer: Freezer, site: Site) -> Hashable:
         return frozen_summary(freezer, self, self.site)
 
-    def answer(self, name: str, arguments: Sequence[Any], options: Options) -> object:
+    def answer(self, name: str, arguments: Sequence[object], options: Options) -> object:
         return self.length() if name == "len" and not arguments else NotImplemented
 
     def length(self) -> Any:
@@ -64,7 +64,7 @@ class Summary(Lazy):
         """The tail, which has the last `count` items if there are so many."""
         return self._keep_tail(count) if count > max(self.site.tail, len(self.tail)) else self.tail
 
-    def __getitem__(self, index: Any) -> object:
+    def __getitem__(self, index: object) -> object:
         if type(index) is not slice:
             return self.last(-(place := self._from_end(index)))[place]
         if index.step is not None or index.start is None:
@@ -72,14 +72,14 @@ class Summary(Lazy):
         ends = [self._from_end(end) for end in (index.start, index.stop) if end is not None]
         return self.last(-min(ends))[slice(*[*ends, None][:2])]
 
-    def _from_end(self, index: Any) -> int:
+    def _from_end(self, index: object) -> int:
         if type(index) is Count:  # As in log[len(log) - 1].
             index = index - self.length()
             if type(index) is not int or self.length() + index < 0:
                 self.plain()
         return index if type(index) is int and index < 0 else self.plain()
 
-    def __eq__(self, other: Any) -> bool:
+    def __eq__(self, other: object) -> bool:
         if other is None or (type(other) is self.plain_type and not other):
             return other is not None and not self
         return self.plain()
@@ -190,13 +190,16 @@ def can_be_logged(items: Iterable[object]) -> bool:
 
 def _summed(total: object, items: Iterable[object], site: Site) -> object:
     for item in items:
-        is_number = exact_number(item) is not None and getattr(item, "itemsize", 8) in (
-            8,
-            type(item).__name__[:4] == "bool",
-        )
-        if not is_number or (total := regrouped_sum(total, item, site.aspect("sum"))) is None:
+        if exact_number(item) is None or _is_narrow(item):
+            site.keep(WHOLE)
+        if (total := regrouped_sum(total, item, site.aspect("sum"))) is None:
             site.keep(WHOLE)
     return total
+
+
+def _is_narrow(number: Any) -> bool:
+    """Whether it is one of NumPy's small types, whose sums overflow or round in their own way."""
+    return hasattr(number, "dtype") and number.dtype.kind != "b" and number.dtype.itemsize != 8
 
 
 def _members(known: Collection[object], items: Sequence[object], site: Site) -> frozenset[object]:

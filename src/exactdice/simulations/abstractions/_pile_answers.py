@@ -32,7 +32,7 @@ class Frequencies(Lazy):
         freezer.see(self)
         return _thawed, frozen_multiset(freezer, list(self.counts.elements())), self.site
 
-    def answer(self, name: str, arguments: Sequence[Any], options: Options) -> object:
+    def answer(self, name: str, arguments: Sequence[object], options: Options) -> object:
         keys = Pile(list(self.counts), forgotten=self.site)
         return (
             keys.answer(name, arguments, options)
@@ -76,7 +76,7 @@ def _thawed(thawer: Thawer, items: tuple[Hashable, ...], site: Site) -> Frequenc
 def _alone(function: Callable[[Pile, Site], object]) -> _Answer:
     """The answer to a call that has no other argument. `function` gives None to decline."""
 
-    def answer(pile: Pile, arguments: Sequence[Any], options: Options) -> object:
+    def answer(pile: Pile, arguments: Sequence[object], options: Options) -> object:
         found = None if arguments or options else function(pile, current().site_here().aspect(Pile))
         return NotImplemented if found is None else found
 
@@ -84,7 +84,7 @@ def _alone(function: Callable[[Pile, Site], object]) -> _Answer:
 
 
 def _ranking(function: Callable[..., object]) -> _Answer:
-    def answer(pile: Pile, arguments: Sequence[Any], options: Options) -> object:
+    def answer(pile: Pile, arguments: Sequence[object], options: Options) -> object:
         if arguments or options.get("key") is not None:
             return NotImplemented
         site = current().site_here().aspect(Pile)

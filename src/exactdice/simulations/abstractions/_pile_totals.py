@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Hashable
-from typing import Any, NoReturn
+from typing import NoReturn
 
 from exactdice.arithmetic import is_formula
 from exactdice.dice import Die, weights_of
@@ -44,7 +44,7 @@ def _spends(entries: list[object], site: Site) -> bool:
     return site.level is SUMMARY and multisets(entries) > _FEW_MULTISETS
 
 
-def is_whole(value: Any) -> bool:
+def is_whole(value: object) -> bool:
     """Whether it is an integer that sums do not overflow."""
     return type(value) in (int, bool) or type(value).__name__ in ("int64", "bool", "bool_")
 

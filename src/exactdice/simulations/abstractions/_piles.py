@@ -61,7 +61,7 @@ class Pile(Lazy):
     def attribute(self, name: str) -> object:
         return self.refine() if name.startswith("__") else super().attribute(name)
 
-    def answer(self, name: str, arguments: Sequence[Any], options: Options) -> object:
+    def answer(self, name: str, arguments: Sequence[object], options: Options) -> object:
         return ANSWERS[name](self, arguments, options) if name in ANSWERS else NotImplemented
 
     def is_decided(self) -> bool:
@@ -277,7 +277,7 @@ class Pile(Lazy):
             a is b or a == b for a, b in zip(self, other, strict=True)
         )
 
-    def __ne__(self, other: Any) -> Any:
+    def __ne__(self, other: object) -> Any:
         return (
             not self == other if type(other) in (list, Pile, type(None)) else self.plain() != other
         )

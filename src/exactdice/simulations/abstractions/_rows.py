@@ -147,7 +147,7 @@ class Row(Lazy):
             return self.items[index]
         return self.plain()[for_library(index)]
 
-    def __setitem__(self, index: Any, value: object) -> None:
+    def __setitem__(self, index: object, value: object) -> None:
         self.plain()[for_library(index)] = for_library(value)
 
     def __iter__(self) -> Iterator[object]:

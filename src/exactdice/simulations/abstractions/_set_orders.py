@@ -84,7 +84,7 @@ def has_steady_hash(value: Any) -> bool:
     return is_number and not issubclass(kind, Enum) and bool(value == value)
 
 
-def supposed_order(members: Collection[Any]) -> list[Any]:
+def supposed_order(members: Collection[object]) -> list[Any]:
     """Order 0 is sorted, order 1 its reverse, and the others are those two turned round."""
     run = current()
     ranks = [_rank(member, _DEEPEST_RANK) for member in members]

@@ -52,7 +52,7 @@ class _AnySet(Answering):
         """In an order that means nothing."""
         return list(self.base.__iter__(self))
 
-    def _is_ordered_by_history(self, members: list[Any]) -> bool:
+    def _is_ordered_by_history(self, members: list[object]) -> bool:
         settings = current().settings
         if settings.supposes_number_orders or not all(map(has_steady_hash, members)):
             return False
@@ -69,7 +69,7 @@ class _AnySet(Answering):
         assert self.history is not None
         return list(map({x: x for x in members}.__getitem__, self.history.replayed()))
 
-    def answer(self, name: str, arguments: Sequence[Any], options: Options) -> object:
+    def answer(self, name: str, arguments: Sequence[object], options: Options) -> object:
         members, run = self.members(), current()
         if arguments or options.get("key") is not None or not has_no_ties(members):
             return NotImplemented
@@ -97,7 +97,7 @@ class _AnySet(Answering):
         inside = "{" + ", ".join(map(repr, self.in_order())) + "}" if members else ""
         return inside if inside and self.base is set else f"{self.base.__name__}({inside})"
 
-    def _derived(self, method: str, *others: Iterable[Any]) -> Self:
+    def _derived(self, method: str, *others: Iterable[object]) -> Self:
         """The result of a method that makes a new set."""
         made, history, slots = self, self.history, self.slots
         for other in others or [()]:
@@ -113,25 +113,25 @@ class _AnySet(Answering):
             made = _made(type(self), result, history, slots)
         return made
 
-    def union(self, *others: Iterable[Any]) -> Self:
+    def union(self, *others: Iterable[object]) -> Self:
         return self._derived("union", *others)
 
-    def intersection(self, *others: Iterable[Any]) -> Self:
+    def intersection(self, *others: Iterable[object]) -> Self:
         return self._derived("intersection", *others) if others else self.copy()
 
-    def difference(self, *others: Iterable[Any]) -> Self:
+    def difference(self, *others: Iterable[object]) -> Self:
         return self._derived("difference", *others) if others else self.copy()
 
-    def symmetric_difference(self, other: Iterable[Any], /) -> Self:
+    def symmetric_difference(self, other: Iterable[object], /) -> Self:
         return self._derived("symmetric_difference", other)
 
-    def issubset(self, other: Iterable[Any], /) -> bool:
+    def issubset(self, other: Iterable[object], /) -> bool:
         return bool(self.base.issubset(self, _operand(other)[0]))
 
-    def issuperset(self, other: Any, /) -> bool:
+    def issuperset(self, other: object, /) -> bool:
         return bool(self.base.issuperset(self, _operand(other)[0] if is_lazy(other) else other))
 
-    def isdisjoint(self, other: Any, /) -> bool:
+    def isdisjoint(self, other: object, /) -> bool:
         is_whole_read = is_lazy(other) or isinstance(other, _AnySet)
         return bool(self.base.isdisjoint(self, _unordered(other) if is_whole_read else other))
 
@@ -157,7 +157,7 @@ def _made(kind: Any, members: Iterable[object], history: History | None, slots: 
     return made
 
 
-def _unordered(values: Any) -> list[object]:
+def _unordered(values: object) -> list[object]:
     return values.members() if isinstance(values, _AnySet) else list(_operand(values)[0])
 
 
@@ -186,7 +186,7 @@ class Set(_AnySet, set[Any]):
     __slots__ = ("history", "slots")
     base = set
 
-    def __init__(self, values: Iterable[Any] = (), /) -> None:
+    def __init__(self, values: Iterable[object] = (), /) -> None:
         self.history, self.slots = _EMPTY, int(_Slots.OWN)
         if values != () if type(values) is tuple else True:
             self.update(values)
@@ -198,18 +198,18 @@ class Set(_AnySet, set[Any]):
         made: Set = _made(cls, constants, history, _Slots.OWN * _are_small(constants))
         return made
 
-    def add(self, member: Any, /) -> None:
+    def add(self, member: object, /) -> None:
         if member not in self or isinstance(member, set):
             set.add(self, member)
             self.history = _after(self.history, "add", member if has_steady_hash(member) else None)
             self.slots = int(self.slots == _Slots.OWN and _are_small([member])) * int(_Slots.OWN)
 
-    def remove(self, member: Any, /) -> None:
+    def remove(self, member: object, /) -> None:
         set.remove(self, member)
         self.history = _after(self.history, "discard", member if has_steady_hash(member) else None)
         self.slots = min(self.slots, int(_Slots.SORTED))
 
-    def discard(self, member: Any, /) -> None:
+    def discard(self, member: object, /) -> None:
         if member in self:
             self.remove(member)
 
@@ -233,7 +233,7 @@ class Set(_AnySet, set[Any]):
         self.history = _after(self.history, "intersection_update", ())
         self.slots *= is_unpopped
 
-    def _change(self, method: str, others: Iterable[Iterable[Any]]) -> None:
+    def _change(self, method: str, others: Iterable[Iterable[object]]) -> None:
         for other in others:
             items, trace = _operand(other)
             getattr(set, method)(self, items)
@@ -243,16 +243,16 @@ class Set(_AnySet, set[Any]):
             else:
                 self.slots = min(self.slots, int(method != "symmetric_difference_update"))
 
-    def update(self, *others: Iterable[Any]) -> None:
+    def update(self, *others: Iterable[object]) -> None:
         self._change("update", others)
 
-    def intersection_update(self, *others: Iterable[Any]) -> None:
+    def intersection_update(self, *others: Iterable[object]) -> None:
         self._change("intersection_update", others)
 
-    def difference_update(self, *others: Iterable[Any]) -> None:
+    def difference_update(self, *others: Iterable[object]) -> None:
         self._change("difference_update", others)
 
-    def symmetric_difference_update(self, other: Iterable[Any], /) -> None:
+    def symmetric_difference_update(self, other: Iterable[object], /) -> None:
         self._change("symmetric_difference_update", [other])
 
 
@@ -260,7 +260,7 @@ class FrozenSet(_AnySet, frozenset[Any]):
     __slots__ = ("history", "slots")
     base = frozenset
 
-    def __new__(cls, values: Iterable[Any] = (), /) -> Self:
+    def __new__(cls, values: Iterable[object] = (), /) -> Self:
         made = Set(values)
         return values if type(values) is cls else _made(cls, made, made.history, made.slots)
 
@@ -269,7 +269,7 @@ class FrozenSet(_AnySet, frozenset[Any]):
 
 
 def _operator(method: str, in_place: bool) -> Callable[..., object]:
-    def apply(self: Any, other: object) -> object:
+    def apply(self: object, other: object) -> object:
         if not issubclass(type(other), _AnySet):
             return NotImplemented
         result = getattr(self, method)(other)
@@ -346,10 +346,10 @@ class _SetForm(TypeForm):
             else Parts(None, members, (), attributes)
         )
 
-    def start(self, kind: Any, detail: Any, core: Sequence[Any]) -> object:
+    def start(self, kind: object, detail: object, core: Sequence[object]) -> object:
         return _made(kind, core, None, 0)
 
-    def fill(self, value: Any, items: Sequence[Any], attributes: dict[str, object]) -> None:
+    def fill(self, value: Any, items: Sequence[object], attributes: dict[str, object]) -> None:
         if self.is_watched:
             set.clear(value)
             set.update(value, items)

@@ -33,7 +33,7 @@ class UnitInterval:
         self.low: Any = 0
         self.high: Any = 1
 
-    def below(self, cut: Any) -> bool:
+    def below(self, cut: object) -> bool:
         """Decide whether the draw is below `cut`."""
         under, over = cut - self.low, self.high - cut
         if type(under) in _RATIOS and type(over) in _RATIOS:
@@ -98,7 +98,7 @@ class Uniform(Lazy):
     def example(self) -> object:
         return self.plain_type(0.5)
 
-    def answer(self, name: str, arguments: Sequence[Any], options: Options) -> object:
+    def answer(self, name: str, arguments: Sequence[object], options: Options) -> object:
         if arguments or options:
             return NotImplemented
         if name in _ROUNDINGS:
@@ -113,19 +113,19 @@ class Uniform(Lazy):
     def _meets_numpy(self, other: object) -> bool:
         return self.plain_type is not float or is_numpy_scalar(plain_type_of(other))
 
-    def _moved(self, scale: Any, offset: Any, other: object) -> Any:
+    def _moved(self, scale: object, offset: object, other: object) -> Any:
         kind = sys.modules["numpy"].float64 if self._meets_numpy(other) else float
         return Uniform(self.interval, scale, offset, kind) if scale else kind(0)
 
     def _truth(self, truth: bool, other: object) -> Any:
         return sys.modules["numpy"].bool_(truth) if self._meets_numpy(other) else truth
 
-    def __add__(self, other: Any) -> Any:
+    def __add__(self, other: object) -> Any:
         if (number := chance_of(other)) is None:
             return self._other()
         return self._moved(self.scale, self.offset + number, other)
 
-    def __mul__(self, other: Any) -> Any:
+    def __mul__(self, other: object) -> Any:
         if (number := chance_of(other)) is None or is_formula(number):
             return self._other()
         return self._moved(self.scale * number, self.offset * number, other)
@@ -138,10 +138,10 @@ class Uniform(Lazy):
     def __pos__(self) -> "Uniform":
         return self
 
-    def __sub__(self, other: Any) -> Any:
+    def __sub__(self, other: object) -> Any:
         return -(-self + other)
 
-    def __rsub__(self, other: Any) -> Any:
+    def __rsub__(self, other: object) -> Any:
         return -self + other
 
     def __truediv__(self, other: Any) -> Any:
@@ -151,11 +151,11 @@ class Uniform(Lazy):
             return self.example() / other
         return self._moved(Fraction(self.scale, number), self.offset * Fraction(1, number), other)
 
-    def __floordiv__(self, other: Any) -> Any:
+    def __floordiv__(self, other: object) -> Any:
         quotient = self / other
         return quotient.plain_type(math.floor(quotient)) if type(quotient) is Uniform else quotient
 
-    def __mod__(self, other: Any) -> Any:
+    def __mod__(self, other: object) -> Any:
         whole = self // other
         return self - int(whole) * chance_of(other) if is_float(whole) else whole
 
@@ -177,10 +177,10 @@ class Uniform(Lazy):
             )
         return self._truth(self.interval.below(number) == is_below, other)
 
-    def __lt__(self, other: Any) -> Any:
+    def __lt__(self, other: object) -> Any:
         return self._compared(other, True)
 
-    def __gt__(self, other: Any) -> Any:
+    def __gt__(self, other: object) -> Any:
         return self._compared(other, False)
 
     __le__, __ge__ = __lt__, __gt__  # A tie has chance 0.
@@ -193,7 +193,7 @@ class Uniform(Lazy):
             return other.derived() if is_unknown(other) else self.plain()
         return self._truth(False, other)
 
-    def __ne__(self, other: Any) -> Any:
+    def __ne__(self, other: object) -> Any:
         equal = self == other
         return equal if is_unknown(equal) else self._truth(not equal, other)
 

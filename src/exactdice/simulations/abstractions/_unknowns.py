@@ -66,7 +66,7 @@ class Unknown(Lazy):
     def attribute(self, name: str) -> object:
         return self.derived()
 
-    def answer(self, name: str, arguments: Sequence[Any], options: Options) -> object:
+    def answer(self, name: str, arguments: Sequence[object], options: Options) -> object:
         return self.derived() if name in ("type", "isinstance", "callable") else NotImplemented
 
     def text(self, function: Callable[..., str], spec: str = "") -> str:
@@ -122,7 +122,7 @@ class Aliased(Unknown):
     def attribute(self, name: str) -> object:
         return getattr(self, name) if name in self.methods else self.plain()
 
-    def __getitem__(self, key: Any) -> object:
+    def __getitem__(self, key: object) -> object:
         self.plain()
 
 

@@ -114,7 +114,7 @@ class Run(ABC):
         self.bottom *= sum(weights)
         return index
 
-    def successes(self, trials: int, hit: Any, miss: Any) -> int:
+    def successes(self, trials: int, hit: object, miss: Any) -> int:
         """How many of so many independent trials succeed, at the odds `hit` to `miss`."""
         if hit == 0 or miss == 0 or not trials:
             return trials if miss == 0 else 0

@@ -158,7 +158,7 @@ class Maker(Fixed):
         return isinstance(value, self._dealer.__class__)
 
 
-def note(name: str, values: Any) -> None:
+def note(name: str, values: object) -> None:
     """Add to the list of draws, if one is being made. A string describes itself."""
     run = current()
     if run.draws is not None:

@@ -52,7 +52,7 @@ def _checked(
 
     has_population = name in ("choice", "permutation")
 
-    def example_for(arguments: tuple[Any, ...], named: tuple[tuple[str, Any], ...]) -> object:
+    def example_for(arguments: tuple[object, ...], named: tuple[tuple[str, object], ...]) -> object:
         given = dict(named).get("size", arguments[size_at] if arguments[size_at:] else None)
         require_few(product_of(arguments if name == "rand" else given))
         if has_population and arguments and type(arguments[0]) is int:
@@ -61,7 +61,7 @@ def _checked(
 
     known_example = functools.lru_cache(maxsize=256)(example_for)
 
-    def draw(*arguments: Any, **options: Any) -> object:
+    def draw(*arguments: object, **options: object) -> object:
         if _INTS.issuperset(map(type, (*arguments, *options.values()))):
             return model(known_example(arguments, tuple(options.items())), *arguments, **options)
         if has_population and arguments and "p" not in options and not arguments[3:]:
@@ -72,7 +72,7 @@ def _checked(
     return draw
 
 
-def _given(value: Any) -> object:
+def _given(value: object) -> object:
     return tuple(as_floats(value)) if type(value) is tuple else as_floats(value)
 
 
@@ -87,7 +87,7 @@ def _require_scalars(*values: object) -> None:
         raise not_covered("a draw whose parameters are arrays", _ONE_AT_A_TIME)
 
 
-def _like(example: Any, items: Any) -> object:
+def _like(example: Any, items: object) -> object:
     """An array of these items, with the type and the shape of the example."""
     run = current()
     is_lazy = example.ndim == 1 and type(items) is Pile and not example.dtype.hasobject
@@ -124,12 +124,14 @@ def _integers(
     return _drawn(example, values)
 
 
-def _random_integers(example: Any, low: Any, high: Any = None, size: object = None) -> object:
+def _random_integers(
+    example: object, low: object, high: object = None, size: object = None
+) -> object:
     low, high = (1, low) if high is None else (low, high)
     return _integers(example, low, high, endpoint=True)
 
 
-def _population(given: Any) -> Any:
+def _population(given: object) -> Any:
     array = _numpy().asarray(for_library(given))
     return _numpy().arange(array) if array.ndim == 0 else array
 
@@ -143,8 +145,8 @@ def _items(given: Any, array: Any) -> list[object]:
 
 
 def _choice(
-    example: Any,
-    a: Any,
+    example: object,
+    a: object,
     size: object = None,
     replace: bool = True,
     p: Any = None,
@@ -173,7 +175,7 @@ def _choice(
     return _like(example, items)
 
 
-def _one_by_one(values: list[object], weights: list[Any], count: int) -> list[object]:
+def _one_by_one(values: list[object], weights: list[object], count: int) -> list[object]:
     taken = []
     for _ in range(count):
         taken.append(values[place := current().weighted(weights)])
@@ -181,7 +183,7 @@ def _one_by_one(values: list[object], weights: list[Any], count: int) -> list[ob
     return taken
 
 
-def _permutation(example: Any, x: Any, axis: int = 0) -> object:
+def _permutation(example: object, x: object, axis: int = 0) -> object:
     array = _population(x)
     note("permutation", f"{array.shape[axis]} items")
     if array.ndim == 1:
@@ -193,7 +195,7 @@ def _permutation(example: Any, x: Any, axis: int = 0) -> object:
 
 
 def _shuffle(style: str) -> Callable[..., None]:
-    def model(x: Any, **options: Any) -> None:
+    def model(x: object, **options: Any) -> None:
         if type(x) is Row and x.is_lazy() and not options:
             shuffle(x.items)
         elif type(x) is Row or is_array(x):
@@ -232,7 +234,7 @@ def _multinomial(example: Any, n: Any, pvals: Any, size: object = None) -> objec
 
 
 def _hypergeometric(
-    example: Any, ngood: Any, nbad: Any, nsample: Any, size: object = None
+    example: object, ngood: Any, nbad: Any, nsample: Any, size: object = None
 ) -> object:
     _require_scalars(ngood, nbad, nsample)
     weights = hand_shares(int(ngood), int(nbad), int(nsample))
@@ -240,7 +242,7 @@ def _hypergeometric(
     return _drawn(example, counts, weights)
 
 
-def _waited(name: str, example: Any, first: int, successes: Any, p: object) -> Wait:
+def _waited(name: str, example: object, first: int, successes: Any, p: object) -> Wait:
     if is_array(example) or not current().can_stop() or successes % 1:
         what = f"{name} as an array, inside another call, or with n that is not whole"
         raise not_covered(what, "Draw it in a loop")
@@ -259,7 +261,7 @@ def _uniform(example: Any, low: object = 0, high: object = 1, size: object = Non
 
 
 def _random(
-    example: Any, *shape: object, size: object = None, dtype: object = float, out: object = None
+    example: object, *shape: object, size: object = None, dtype: object = float, out: object = None
 ) -> object:
     if (
         out is not None

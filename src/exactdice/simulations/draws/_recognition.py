@@ -23,7 +23,7 @@ def _dealer(value: object) -> Dealer | None:
     return None
 
 
-def modelled(value: Any) -> object:
+def modelled(value: object) -> object:
     """What stands for a generator, a method of one or a function of its module. Otherwise None."""
     if (dealer := _dealer(value)) is not None or not callable(value):
         return dealer

@@ -52,7 +52,7 @@ def _randrange(start: Any, *rest: Any, **options: Any) -> object:
     return one_of("randrange", range(int(low), int(high), int(given.get("step", 1))))
 
 
-def _choice(seq: Any) -> object:
+def _choice(seq: object) -> object:
     return one_of("choice", seq) if size_of(seq) else _SCRATCH.choice([])
 
 
@@ -74,7 +74,7 @@ def _choices(
     )
 
 
-def _sample(population: Any, k: Any, *, counts: Any = None) -> object:
+def _sample(population: Any, k: object, *, counts: Any = None) -> object:
     if not isinstance(population, Sequence):
         _SCRATCH.sample(population, 0)
     counts = None if counts is None else for_library(list(counts))
@@ -95,7 +95,7 @@ def _binomial(n: Any = 1, p: object = 0.5) -> int:
     return current().successes(int(n), *odds(p))
 
 
-def _bits(k: Any, /) -> object:
+def _bits(k: object, /) -> object:
     _SCRATCH.getrandbits(min(k, 1) if type(k := for_library(k)) is int else k)
     return one_of("getrandbits", range(1 << min(k, 10_000)))
 
@@ -106,7 +106,7 @@ def _random() -> object:
     return Uniform(UnitInterval())
 
 
-def _below(exclusive_upper_bound: Any) -> object:
+def _below(exclusive_upper_bound: object) -> object:
     _secrets().randbelow(bound := for_library(exclusive_upper_bound))
     return one_of("randbelow", range(bound))
 

@@ -129,7 +129,7 @@ class Simulation:
             self.adopt(value, name)
         return self.first_frame(function, arguments, options)
 
-    def module_of(self, names: dict[str, Any], file: str) -> Module:
+    def module_of(self, names: dict[str, object], file: str) -> Module:
         if (key := (id(names), file)) not in self._modules:
             lowering = FileLowering(file, self.settings, is_script=self._has_trials)
             self._modules[key] = Module(

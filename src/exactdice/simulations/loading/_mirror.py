@@ -96,7 +96,7 @@ class Mirror:
             self._note(value, self._made(value))
         return self._copies[id(value)][1]
 
-    def _note(self, value: object, copy: Any) -> Any:
+    def _note(self, value: object, copy: object) -> Any:
         return self._copies.setdefault(id(value), (value, copy))[1]
 
     def _made(self, value: Any) -> object:
@@ -140,7 +140,7 @@ class Mirror:
         is_known = kind.__module__.lstrip("_") in _COPIED_MODULES or kind.__name__ == "ndarray"
         return is_users(kind) or (is_known and not is_inert(value))
 
-    def _by_form(self, value: Any) -> object:
+    def _by_form(self, value: object) -> object:
         kind = self._copy(type(value)) if is_users(type(value)) else type(value)
         if not isinstance(kind, type):
             return kind
@@ -190,22 +190,14 @@ class Mirror:
                 self._later.append(lambda: setattr(cell, "value", self._copy(real.cell_contents)))
         return self._copies[id(real)][1]
 
-    def _member(self, part: Any) -> object:
+    def _member(self, part: object) -> object:
         """A library's function stays a function in a class, so that it is bound as a method."""
-        if type(part) is types.FunctionType and not (
-            _is_written_by_user(part) or _is_made_for_user(part)
-        ):
-            return (
-                part
-                if is_inert(part)
-                or (
-                    modelled(part) is None
-                    and "<locals>" not in part.__code__.co_qualname
-                    and part.__name__.startswith("_")
-                )
-                else self._copy(part)
-            )
-        return self._copy(part)
+        if type(part) is not types.FunctionType:
+            return self._copy(part)
+        if _is_written_by_user(part) or _is_made_for_user(part):
+            return self._copy(part)
+        is_private = part.__name__.startswith("_") and "<locals>" not in part.__code__.co_qualname
+        return part if is_inert(part) or (is_private and not modelled(part)) else self._copy(part)
 
     def _class(self, kind: Any) -> object:
         name, members = kind.__name__, vars(kind)
@@ -239,7 +231,7 @@ class Mirror:
     def _set_later(self, kind: type, name: str, part: object) -> None:
         setattr(kind, name, self._copy(part))
 
-    def _enum(self, kind: Any, bases: tuple[Any, ...]) -> object:
+    def _enum(self, kind: Any, bases: tuple[object, ...]) -> object:
         values = {name: member.value for name, member in kind.__members__.items()}
         if not all(map(is_atom, values.values())) or _is_written_by_user(
             vars(kind).get("__new_member__")

@@ -51,7 +51,7 @@ def is_ordinary_name(name: str) -> bool:
     return name not in _INTERPRETERS and name not in ("__class__", "__dict__")
 
 
-def _type(*arguments: Any) -> object:
+def _type(*arguments: object) -> object:
     if len(arguments) != 1:
         raise not_covered("`type` with three arguments", "Use a class statement")
     return TYPE if (kind := plain_type_of(arguments[0])) is type else kind
@@ -117,7 +117,7 @@ def _require_settable(owner: Any) -> None:
         )
 
 
-def set_attribute(owner: Any, name: str, value: object, /) -> None:
+def set_attribute(owner: object, name: str, value: object, /) -> None:
     if type(owner) is not Sink:
         _require_settable(owner)
         if name in ("__class__", "__dict__") or (
@@ -127,6 +127,6 @@ def set_attribute(owner: Any, name: str, value: object, /) -> None:
         setattr(owner, name, value)
 
 
-def delete_attribute(owner: Any, name: str, /) -> None:
+def delete_attribute(owner: object, name: str, /) -> None:
     _require_settable(owner)
     delattr(owner, name)

@@ -1,9 +1,7 @@
 """Python's own functions, where they must know about lazy values and exact floats."""
 
-import functools
 import math
 import operator
-import sys
 from collections import Counter
 from collections.abc import Callable, Iterable
 from fractions import Fraction
@@ -53,12 +51,12 @@ def _sum(values: Iterable[Any], /, start: Any = 0) -> object:
     if {int, bool}.issuperset(map(type, items)) or not any(map(_is_float_like, (start, *items))):
         return sum(items, start)
     if any(map(is_lazy, (start, *items))):  # Python 3.12 adds floats in a way of its own.
-        site = current().site_here().aspect(sum)
-        found = functools.reduce(
-            lambda a, b: a is not None and regrouped_sum(a, b, site), items, start
-        )
-        if found is not None and found is not False:
-            return found
+        site, total = current().site_here().aspect(sum), start
+        for item in items:
+            if (total := regrouped_sum(total, item, site)) is None:
+                break
+        else:
+            return total
         items, start = for_library(items), for_library(start)
     return _with_total(sum(map(untagged, items), untagged(start)), [start, *items])
 
@@ -97,10 +95,10 @@ def mean_by(function: Callable[..., object]) -> Callable[..., object]:
     return mean
 
 
-def rounding(function: Callable[..., Any]) -> Callable[..., object]:
+def rounding(function: Callable[..., object]) -> Callable[..., object]:
     """For a function from a float to a whole number, which is a decision."""
 
-    def rounded(*arguments: Any, **options: object) -> object:
+    def rounded(*arguments: object, **options: object) -> object:
         result = function(*arguments, **options)
         is_number = arguments and is_float(arguments[0]) and not options
         if is_number and (exact := exact_number(arguments[0])) is not None:
@@ -240,19 +238,8 @@ _PURE: dict[Any, Callable[..., object]] = {
     id: _by_address(id),
 }
 _OTHERS: dict[Any, Callable[..., object]] = {
-    **{
-        getattr(sys.modules["builtins"], name): _barred(name)
-        for name in [
-            "eval",
-            "exec",
-            "compile",
-            "globals",
-            "locals",
-            "dir",
-            "__import__",
-            "breakpoint",
-        ]
-    },
+    **{f: _barred(f.__name__) for f in (eval, exec, compile, __import__, breakpoint)},
+    **{f: _barred(f.__name__) for f in (globals, locals, dir)},
     vars: lambda *owner: get_attribute(owner[0], "__dict__") if owner else _barred("vars")(),
     iter: lambda *arguments: iterate(*arguments) if len(arguments) == 1 else iter(*arguments),
     next: next,

@@ -63,7 +63,7 @@ class Cached(Settable):
             del self.entries[next(iter(self.entries))]
         return result
 
-    def _key(self, arguments: tuple[Any, ...], options: dict[str, Any]) -> Hashable:
+    def _key(self, arguments: tuple[Any, ...], options: dict[str, object]) -> Hashable:
         if len(arguments) == 1 and type(arguments[0]) in (int, str) and not (options or self.typed):
             return arguments[0]  # type: ignore[no-any-return]
         kinds = tuple(map(type, (*arguments, *options.values()))) if self.typed else ()

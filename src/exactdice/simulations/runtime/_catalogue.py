@@ -61,20 +61,8 @@ _NUMPY = frozenset(
     """.split()  # noqa: SIM905
 )
 _NUMPY_WRITERS = ("save", "savez", "savez_compressed", "savetxt", "set_printoptions")
-_IRRATIONAL = frozenset(
-    [
-        "sqrt",
-        "std",
-        "exp",
-        "log",
-        "log2",
-        "power",
-        "stdev",
-        "pstdev",
-        "geometric_mean",
-        "correlation",
-    ]
-)
+_IRRATIONAL = {"sqrt", "std", "exp", "log", "log2", "power"}
+_IRRATIONAL |= {"stdev", "pstdev", "geometric_mean", "correlation"}
 _ORDER_FREE = ("max", "min", "amax", "amin", "ptp", "sort", "unique", "bincount", "median")
 _OPERATORS = ("add", "sub", "mul", "truediv", "floordiv", "mod", "pow", "lshift")
 _add, _times, _power, _divide = map(
@@ -225,7 +213,7 @@ def home_of(value: object) -> str:
     return (module if type(module) is str else type(value).__module__).partition(".")[0].lstrip("_")
 
 
-def native(value: Any) -> Any:
+def native(value: object) -> Any:
     """What simulated code gets for a function, a class or an object of a library."""
     home, name = home_of(value), getattr(value, "__name__", type(value).__name__)
     full = f"{home}.{name}"

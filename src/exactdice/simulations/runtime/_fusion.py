@@ -20,7 +20,7 @@ _CONSUMERS = frozenset(
 _add = arithmetic(operator.add)
 
 
-def require_fusable(fold: Fold, callee: Any, mapper: object, where: Hashable) -> None:
+def require_fusable(fold: Fold, callee: object, mapper: object, where: Hashable) -> None:
     """Check the guess that was made from the names."""
     name = model.name if (model := model_of(callee)) else ""
     joins = (
@@ -58,7 +58,7 @@ def fold_in(fold: Fold, total: Any, item: Any, where: Hashable) -> object:
     return total + 1 if fold is Fold.LEN else bool(item)
 
 
-def fold_all(fold: Fold, items: Any) -> object:
+def fold_all(fold: Fold, items: object) -> object:
     """What the loop would have made of all these items."""
     if fold is Fold.JOIN:
         return call_natively("".join, [items], {})

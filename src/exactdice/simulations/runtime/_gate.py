@@ -77,7 +77,7 @@ def on_plain_values(
     return run
 
 
-def call_natively(callee: Any, arguments: Sequence[Any], options: Options) -> object:
+def call_natively(callee: Any, arguments: Sequence[object], options: Options) -> object:
     kind = type(callee)
     if kind is Native:
         return callee.call(arguments, options)
@@ -121,5 +121,5 @@ def _joining(separator: str) -> Callable[[Any], str]:
     return join
 
 
-def _may_be_text(value: Any) -> bool:
+def _may_be_text(value: object) -> bool:
     return plain_type_of(value) in (str, type(value))

@@ -170,7 +170,7 @@ def passes_over(values: Any) -> float | None:
     return math.inf if kind is Repeats else None
 
 
-def distance(is_first: object, a: Any, b: Any) -> float | None:
+def distance(is_first: object, a: object, b: object) -> float | None:
     """The same for a `while` loop that compares two numbers, on its first pass."""
     if is_first is not True:
         return None

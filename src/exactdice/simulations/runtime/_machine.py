@@ -32,22 +32,8 @@ _PASSES_PER_STATE = 1000  # A loop that draws nothing is still stopped this ofte
 _PASSES_WORTH_SAVING = 40
 _WIDTH_WORTH_MERGING = 36
 _STEPS_PER_STATE = 5  # Of the limit on states, for a run that cannot stop.
-_APART = (
-    "script",
-    "made",
-    "top",
-    "bottom",
-    "width",
-    "passes",
-    "calls",
-    "gap",
-    "chance_done",
-    "replaced",
-    "exposed",
-    "entered",
-    "closable",
-    "atomic",
-)
+_APART = {"script", "made", "top", "bottom", "width", "chance_done", "passes", "calls", "gap"}
+_APART |= {"replaced", "exposed", "entered", "closable", "atomic"}
 
 
 class Machine(Run):
@@ -293,7 +279,7 @@ class Machine(Run):
         ):
             raise Suspend
 
-    def stops_before_draw(self, arguments: Sequence[Any]) -> bool:
+    def stops_before_draw(self, arguments: Sequence[object]) -> bool:
         """Whether runs should merge before the next draw, or the work so far be kept."""
         if self.atomic or self.searching or self.gap is not None:
             return False

@@ -49,9 +49,9 @@ IN_PLACE = {
 }
 _CONVERSIONS: dict[int, Callable[[object], object]] = {
     -1: lambda x: x,
-    115: str,
-    114: repr,
-    97: ascii,
+    ord("s"): str,
+    ord("r"): repr,
+    ord("a"): ascii,
 }
 
 

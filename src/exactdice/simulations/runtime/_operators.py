@@ -43,7 +43,7 @@ def arithmetic(function: Binary, in_place: Binary | None = None) -> Binary:
     """`function`, or with `in_place` its augmented form."""
     guard, native = _GUARDS.get(function), in_place or function
 
-    def operate(a: Any, b: Any) -> object:
+    def operate(a: object, b: object) -> object:
         if guard and (found := guard(a, b, in_place is not None)) is not NotImplemented:
             return found
         if in_place and is_array(a) and not is_unknown(b):
@@ -62,7 +62,7 @@ def arithmetic(function: Binary, in_place: Binary | None = None) -> Binary:
     return operate
 
 
-def _adding(a: Any, b: Any, in_place: bool) -> object:
+def _adding(a: object, b: Any, in_place: bool) -> object:
     """A plain list would let a lazy one make a new list of the two."""
     if in_place and type(a) is list and is_lazy(b):
         a.extend(b)
@@ -77,17 +77,17 @@ def _repeating(a: Any, b: Any, in_place: bool) -> object:
     return NotImplemented
 
 
-def _raising(a: Any, b: Any, in_place: bool) -> object:
+def _raising(a: object, b: object, in_place: bool) -> object:
     if type(a) is int and type(b) is int and abs(a) > 1:
         require_memory(a.bit_length() * b, "this power", _SMALLER)
     return NotImplemented
 
 
-def _shifting(a: Any, b: Any, in_place: bool) -> object:
+def _shifting(a: object, b: object, in_place: bool) -> object:
     return _raising(2, b, in_place)
 
 
-def _formatting(a: Any, b: Any, in_place: bool) -> object:
+def _formatting(a: object, b: object, in_place: bool) -> object:
     return as_text(operator.mod, a, b) if type(a) is str else NotImplemented
 
 

@@ -109,7 +109,7 @@ def _only_computes(node: nodes.Node, operands: list[Any]) -> bool:
     )
 
 
-def _type_of_result(node: nodes.Node, operands: list[Any]) -> type | None:
+def _type_of_result(node: nodes.Node, operands: list[object]) -> type | None:
     """None unless the values raise nothing that their types do not. That may refine them."""
     if not _only_computes(node, operands):
         return None
@@ -125,7 +125,7 @@ def _type_of_result(node: nodes.Node, operands: list[Any]) -> type | None:
     return plain_type_of(work(*example_of(operands))) if is_total else None
 
 
-def _type_of_item(items: Any, key: Any) -> type | None:
+def _type_of_item(items: Any, key: object) -> type | None:
     if not issubclass(type(items), Summary):
         return None
     if type(key) is slice:

@@ -211,7 +211,7 @@ def _frame(
     return frame
 
 
-def _unread(freezer: Freezer, cell: Any) -> Hashable:
+def _unread(freezer: Freezer, cell: object) -> Hashable:
     """The value of such a cell is kept only if something else holds the cell."""
     root = freezer.heap.root
     if type(cell) is not Cell or freezer.holds(cell) or "value" not in vars(cell):

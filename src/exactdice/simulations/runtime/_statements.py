@@ -40,12 +40,12 @@ def require_followable(name: str, bases: Sequence[object], members: Mapping[str,
             raise not_covered(f"the metaclass {name}", "Use a plain class")
 
 
-def new_class(body: Function, bases: list[Any], options: dict[str, Any]) -> type:
+def new_class(body: Function, bases: list[object], options: dict[str, object]) -> type:
     name, own = body.program.name, Cell("__class__")
     bases = [base.real if type(base) is Native else base for base in for_library(bases)]
     require_followable(name, bases, {})
 
-    def fill(members: dict[str, Any]) -> None:
+    def fill(members: dict[str, object]) -> None:
         members["__module__"], members["__annotations__"] = body.program.namespace.name, {}
         members["__qualname__"] = body.program.definition.qualname
         body(members, own)
@@ -69,7 +69,7 @@ def read_cell(cell: Cell) -> object:
         raise NameError(f"name {cell.name!r} is not defined") from None
 
 
-def catches(kinds: Any, error: BaseException) -> bool:
+def catches(kinds: object, error: BaseException) -> bool:
     kinds = for_library(kinds) if type(kinds) is tuple else (for_library(kinds),)
     if not all(isinstance(kind, type) and issubclass(kind, BaseException) for kind in kinds):
         raise TypeError("catching classes that do not inherit from BaseException is not allowed")
@@ -117,7 +117,7 @@ def imported_name(module: object, name: str) -> object:
         raise ImportError(f"cannot import name {name!r}") from None
 
 
-def exports(module: Any, name: str) -> bool:
+def exports(module: object, name: str) -> bool:
     """Whether `from module import *` binds a name."""
     if is_unknown(module) or not hasattr(module, "__all__"):
         raise not_covered("`import *` from this library", "Import the names")
@@ -154,7 +154,7 @@ def match_mapping(subject: Any, *keys: object) -> object:
     return [*values, {key: value for key, value in dict(subject).items() if key not in keys}]
 
 
-def match_class(subject: Any, kind: Any, count: int, names: tuple[str, ...]) -> object:
+def match_class(subject: object, kind: Any, count: int, names: tuple[str, ...]) -> object:
     if not isinstance(_subject(subject), kind):
         return None
     itself = (

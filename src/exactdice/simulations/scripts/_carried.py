@@ -85,7 +85,7 @@ class Tally(Carried):
 
     __radd__ = __add__
 
-    def __sub__(self, other: Any) -> Unknown:
+    def __sub__(self, other: object) -> Unknown:
         return self.derived() if issubclass(type(other), Carried) else self + _times(other, -1)
 
 
@@ -99,7 +99,7 @@ class Joined(Carried):
     def __init__(self, name: str, kind: type, added: tuple[object, ...] = ()) -> None:
         self.name, self.kind, self.added = name, kind, added
 
-    def __add__(self, other: Any) -> Unknown:
+    def __add__(self, other: object) -> Unknown:
         if self.kind not in (list, tuple, str) or not isinstance(other, self.kind):
             return self.derived()
         return self.joined(*([other] if self.kind is str else other))
@@ -129,7 +129,7 @@ class TallyArray(list[Any]):
             own = f"{name}[{i}]"
             yield from part.cells(own) if type(part) is TallyArray else [(own, part)]
 
-    def __getitem__(self, key: Any) -> Any:
+    def __getitem__(self, key: object) -> Any:
         if type(key) is tuple:
             return reduce(operator.getitem, key, self)
         return super().__getitem__(key if hasattr(key, "__index__") else self._refuse(key))
@@ -186,7 +186,7 @@ class Appended(Carried):
         self.extend(values)
         return self
 
-    def __getitem__(self, index: Any) -> object:
+    def __getitem__(self, index: object) -> object:
         own = self.store.value
         if type(index) is TrialNumber and self.is_filled and own:
             return (
@@ -200,12 +200,14 @@ class Appended(Carried):
     def __setitem__(self, index: object, value: Any) -> None:
         if type(index) is not TrialNumber:
             self.plain()
-        is_kept = (
-            self.cast is None
-            or (issubclass(type(value), Count) and value.kind is self.cast)
-            or plain_type_of(value) is self.cast
-        )
-        self.store.value = (value if self.cast is None or is_kept else self.cast(value),)
+        if self.cast is not None and _python_type_of(value) is not self.cast:
+            value = self.cast(value)
+        self.store.value = (value,)
+
+
+def _python_type_of(value: Any) -> type:
+    kind: type = value.kind if issubclass(type(value), Count) else plain_type_of(value)
+    return kind
 
 
 class PackOrder(Site):

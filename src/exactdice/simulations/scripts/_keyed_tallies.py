@@ -86,7 +86,7 @@ class KeyedTallies(Carried):
         own["absent"] += () if self._present[is_other] else (name,)
         return bool(self._present[is_other])
 
-    def __getitem__(self, key: Any) -> Any:
+    def __getitem__(self, key: object) -> Any:
         if self._factory is None and key not in self:
             raise KeyError(key)
         if self._factory not in (None, int, float) and _is_blank(blank := self._factory()):
@@ -128,7 +128,7 @@ class KeyedTallies(Carried):
     def keys(self) -> "KeyedTallies":
         return self
 
-    def __setitem__(self, key: Any, value: Any) -> None:
+    def __setitem__(self, key: Any, value: object) -> None:
         name, own = self.cell_name(key), vars(self.store)
         if type(value) is list and name in own["absent"] and self.name in self._asked.lists:
             own["absent"] = tuple(other for other in own["absent"] if other != name)

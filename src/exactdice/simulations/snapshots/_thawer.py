@@ -50,7 +50,7 @@ class Thawer:
             for x in items
         ]
 
-    def new(self, value: Any) -> Any:
+    def new(self, value: object) -> Any:
         """The counterpart of `Freezer.see`."""
         self.made.append(value)
         return value

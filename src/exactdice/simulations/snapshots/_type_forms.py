@@ -41,16 +41,16 @@ class TypeForm:
     is_volatile = False
     """Whether it can change, and cannot be put back."""
 
-    def apart(self, value: Any) -> Parts:
+    def apart(self, value: object) -> Parts:
         raise NotImplementedError
 
-    def start(self, kind: Any, detail: Any, core: Sequence[Any]) -> object:
+    def start(self, kind: object, detail: object, core: Sequence[object]) -> object:
         raise NotImplementedError
 
-    def fill(self, value: Any, items: Sequence[Any], attributes: dict[str, object]) -> None:
+    def fill(self, value: object, items: Sequence[object], attributes: dict[str, object]) -> None:
         pass
 
-    def views(self, value: Any) -> list[Iterable[object]] | None:
+    def views(self, value: object) -> list[Iterable[object]] | None:
         """Live views that together change whenever the object does, if there are such."""
         return None
 
@@ -87,14 +87,14 @@ class InstanceForm(TypeForm):
                 continue
         return found
 
-    def start(self, kind: Any, detail: Any, core: Sequence[Any]) -> object:
+    def start(self, kind: Any, detail: Any, core: Sequence[object]) -> object:
         base = self.base
         value = base.__new__(kind, core) if base is tuple else base.__new__(kind, *core)
         if base is deque:
             deque.__init__(value, (), detail)
         return value
 
-    def fill(self, value: Any, items: Sequence[Any], attributes: dict[str, object]) -> None:
+    def fill(self, value: Any, items: Sequence[object], attributes: dict[str, object]) -> None:
         base, own = self.base, {}
         if self.has_dict:
             (own := object.__getattribute__(value, "__dict__")).clear()
@@ -148,10 +148,10 @@ class _Recipe(TypeForm):
     ) -> None:
         self._parts, self._make = parts, make
 
-    def apart(self, value: Any) -> Parts:
+    def apart(self, value: object) -> Parts:
         return Parts(None, self._parts(value))
 
-    def start(self, kind: Any, detail: Any, core: Sequence[Any]) -> object:
+    def start(self, kind: Any, detail: object, core: Sequence[object]) -> object:
         made: object = (self._make or kind)(*core)
         return made
 
@@ -166,11 +166,11 @@ class _Reduced(TypeForm):
         maker, arguments, *state = value.__reduce__()
         return Parts(Same(maker), arguments, [part for part in state if part is not None])
 
-    def start(self, kind: Any, detail: Any, core: Sequence[Any]) -> object:
+    def start(self, kind: object, detail: Any, core: Sequence[object]) -> object:
         made: object = detail.value(*core)
         return made
 
-    def fill(self, value: Any, items: Sequence[Any], attributes: dict[str, object]) -> None:
+    def fill(self, value: Any, items: Sequence[object], attributes: dict[str, object]) -> None:
         for state in items:
             value.__setstate__(state)
 
@@ -178,15 +178,15 @@ class _Reduced(TypeForm):
 class _NativeCell(TypeForm):
     is_watched = True
 
-    def apart(self, value: Any) -> Parts:
+    def apart(self, value: object) -> Parts:
         held = gc.get_referents(value)
         # A set here is a library's own, as for the objects whose text it is making.
         return Parts(Same(held[0])) if set in map(type, held) else Parts(None, (), held)
 
-    def start(self, kind: Any, detail: Any, core: Sequence[Any]) -> object:
+    def start(self, kind: object, detail: Any, core: Sequence[object]) -> object:
         return types.CellType(detail.value) if detail else types.CellType()
 
-    def fill(self, value: Any, items: Sequence[Any], attributes: dict[str, object]) -> None:
+    def fill(self, value: Any, items: Sequence[object], attributes: dict[str, object]) -> None:
         for value.cell_contents in items:
             pass
 
@@ -199,10 +199,10 @@ class _NativeFunction(TypeForm):
         given = [value.__defaults__, value.__kwdefaults__]
         return Parts(detail, value.__closure__ or (), given, dict(vars(value)))
 
-    def start(self, kind: Any, detail: Any, core: Sequence[Any]) -> object:
+    def start(self, kind: object, detail: Any, core: Sequence[Any]) -> object:
         return types.FunctionType(detail[0].value, detail[1].value, None, None, tuple(core))
 
-    def fill(self, value: Any, items: Sequence[Any], attributes: dict[str, object]) -> None:
+    def fill(self, value: Any, items: Sequence[object], attributes: dict[str, object]) -> None:
         value.__defaults__, value.__kwdefaults__ = items
         vars(value).update(attributes)
 
@@ -226,11 +226,11 @@ class _Array(TypeForm):
             (value.shape, value.dtype, (here - there) * bool(value.size), value.strides), [owner]
         )
 
-    def start(self, kind: Any, detail: Any, core: Sequence[Any]) -> object:
+    def start(self, kind: Any, detail: Any, core: Sequence[object]) -> object:
         made: object = kind(*detail[:2], *core, *detail[2:])
         return made
 
-    def fill(self, value: Any, items: Sequence[Any], attributes: dict[str, object]) -> None:
+    def fill(self, value: Any, items: Sequence[object], attributes: dict[str, object]) -> None:
         for data in items:
             value[...] = type(value)(value.shape, value.dtype, data)
 
@@ -246,7 +246,7 @@ class _ClassForm(TypeForm):
         named = {name: part for name, part in own if not name.startswith(("__", "_abc_"))}
         return Parts(None, [*value.__bases__, *special], (), named)
 
-    def fill(self, value: Any, items: Sequence[Any], attributes: dict[str, object]) -> None:
+    def fill(self, value: object, items: Sequence[object], attributes: dict[str, object]) -> None:
         now = self.apart(value).attributes
         for name in now.keys() - attributes.keys():
             delattr(value, name)
@@ -254,7 +254,7 @@ class _ClassForm(TypeForm):
             if now.get(name, self) is not part:
                 setattr(value, name, part)
 
-    def views(self, value: Any) -> list[Iterable[object]] | None:
+    def views(self, value: object) -> list[Iterable[object]] | None:
         return [vars(value).values()]
 
 

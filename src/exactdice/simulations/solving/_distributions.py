@@ -67,7 +67,7 @@ def _numbered(outcome: object, registers: list[int]) -> object:
 
 
 def _model(
-    search: Search, results: dict[int, Any], wanted: dict[int, list[int]]
+    search: Search, results: dict[int, object], wanted: dict[int, list[int]]
 ) -> tuple[Model, bool]:
     def label(node: int) -> object:
         if node in results:

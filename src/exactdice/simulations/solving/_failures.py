@@ -22,6 +22,10 @@ _WITH_NUMBERS = (
     "Give the game a cap, or try a smaller one. A sum of draws is a Die, as in 1000 @ d(6), and a "
     "Chain has bounds for a game with no end"
 )
+_WITH_FLOATS = (
+    "Python's rounding decides a comparison there, so each way of rounding is a state. Count in "
+    "whole numbers, such as cents, or in Fractions"
+)
 _MOST_NAMES = 4
 
 
@@ -50,11 +54,12 @@ def too_large(census: Census, states: int, last: Snapshot, place: Place) -> Exac
     names = _names(sites or lists)
     has_lists = census.has_lists or bool(lists and not sites)
     advice = _WITH_CARDS if census.has_cards else _WITH_LISTS if has_lists else _WITH_NUMBERS
+    if any(site.keeps_floats for site in sites):
+        advice = _WITH_FLOATS
     return LimitError(
         f"{place_of(frames) or place}: the simulation has too many states, or endlessly many"
         + (f", because of the values of {names}" if names else ""),
         remedy=f"{advice}. Or raise the limit: `with exactdice.limits(states=...):`",
-        option="states",
     )
 
 

@@ -33,8 +33,11 @@ from exactdice.simulations.solving._failures import (
 from exactdice.simulations.solving._outcomes_of_runs import outcome
 
 _FIRST_CENSUS, _SAMPLE, _WORK_PER_STATE = 400, 120, 60
+_STEPS_PER_RUN, _VALUES_PER_RUN = 16, 8  # So many passes or calls, or frozen values, cost as a run.
+_RUNS_BETWEEN_CHECKS = 256  # Of the budget, within one state.
 _DEEPEST_RECURSION = 150
 _DEPTH_AT_DOUBLE_COST = 200
+_LARGEST_STATES_IN_BUDGET, _ORDINARY_STATE = 50, 10_000  # A state's size is its number of values.
 WORDING = Wording("simulation", TOO_LARGE, none_as_state)
 _Chances = dict[tuple[Hashable, Update, Any], Any]
 """{(target, update, bottom): top}, where the chance is top / bottom."""
@@ -75,6 +78,7 @@ class Search:
         self._updates: list[list[Update]] = [[()]]
         """For each node that has been explored, the update on each of its edges."""
         self._limit, self._next_census = state_limit(), _FIRST_CENSUS
+        self._largest_state = max(self._limit // _LARGEST_STATES_IN_BUDGET, _ORDINARY_STATE)
         self._work = self._spent = self._depth = self._next_layer = 0
         self._drops_tail_calls = simulation.settings.allows(Abstraction.TAIL_CALLS)
 
@@ -137,8 +141,8 @@ class Search:
             else:
                 key = target, _update(counts) if counts else (), machine.bottom
                 chances[key] = chances.get(key, 0) + machine.top
-            self._work += 1 + ((machine.passes + machine.calls) >> 4)
-            if runs & 255 == 0:
+            self._work += 1 + (machine.passes + machine.calls) // _STEPS_PER_RUN
+            if runs % _RUNS_BETWEEN_CHECKS == 0:
                 work = self._work - before
                 if self._is_over_budget(work, work / max(machine.share_done(), 1e-30)):
                     self.states += [key[0] for key in chances]  # To name what they differ in.
@@ -192,8 +196,8 @@ class Search:
         target = freezer.snapshot(frames)
         if machine.closable:
             machine.require_no_generator_dropped(freezer.holds)
-        self._work += freezer.size >> 3
-        if freezer.size > max(self._limit // 50, 10_000):
+        self._work += freezer.size // _VALUES_PER_RUN
+        if freezer.size > self._largest_state:
             self.states.append(target)
             raise too_large(self._census(), len(self.states), target, self.place)
         return target, freezer.updates
