@@ -89,6 +89,8 @@ def play():
         "print(f'{sum(log) / n:.2f}', n * n, 2**n, round(x / n, 2), max(log), math.sqrt(n))",
         "print(log[0], log[:3], text[::-1], text.upper(), sorted(log), '%d %s' % (n, log))",
         "note, mean = 'Took ' + str(n), sum(log) / len(log); print(note, mean)",
+        "print(str(n).rjust(5), f'{n}'.center(9, '*').strip(), text.replace('H', 'h'))",
+        "print('even' if n * n > 9 else 'odd', 'ahead' if n > log.count(1) else 'behind')",
         "if n % 1000 == 0 or n * n > 50: print('long')",
     ],
 )
@@ -104,6 +106,8 @@ def test_what_is_only_printed_is_not_kept(output):
         "print(log[5 - n])",
         "print(math.sqrt(9 - n))",
         "print(f'{x:d}')",
+        "print(str(n).rjust(5, 'ab'))",
+        "print(1 / (0 if n * n > 50 else 1))",
         "if n * n > 50: print(text + n)",
         "write = lambda a, b=0, c=0: None; write(*log)",
     ],

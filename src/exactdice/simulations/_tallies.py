@@ -89,7 +89,7 @@ def solve_call(path: Path, text: str, progress: bool = False) -> ScriptSolution:
         module = simulation.module_of(script.program.namespace.names, "--call")
         call = Function(Program(Definition(node, "<lambda>"), module, machine.root))
         result = solved(simulation, simulation.first_frame(call, (), {}), progress)
-        return [SolvedLoop(simulation.place, {text.strip(): result})]
+        return [SolvedLoop(simulation.place, {text.strip(): result}, [])]
 
     return _solution(work, Place(str(path), 1))
 

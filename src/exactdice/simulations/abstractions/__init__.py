@@ -21,12 +21,16 @@ from exactdice.simulations.abstractions._lazy import (
     Answering,
     Lazy,
     Options,
+    define,
     example_of,
     is_lazy,
+    mark,
+    operation,
     plain_type_of,
 )
 from exactdice.simulations.abstractions._less import LESS
 from exactdice.simulations.abstractions._logs import Log, Summary
+from exactdice.simulations.abstractions._marked import Marked, marking, percent_formatted
 from exactdice.simulations.abstractions._opaque import Opaque, as_text, opaque_site, put_off
 from exactdice.simulations.abstractions._pile_answers import Frequencies
 from exactdice.simulations.abstractions._pile_totals import SKIP, is_whole, mapped, without_skips
@@ -36,9 +40,14 @@ from exactdice.simulations.abstractions._set_orders import has_steady_hash
 from exactdice.simulations.abstractions._sets import FrozenSet, Set, Walk, is_set, wrapped_set
 from exactdice.simulations.abstractions._uniform import Uniform, UnitInterval, chance_of
 from exactdice.simulations.abstractions._unknowns import (
+    DISPLAYS,
+    HISTOGRAMS,
+    MESSAGES,
     OUTPUT,
+    TERMINAL,
     Aliased,
     Cause,
+    Novel,
     Provenance,
     Sink,
     Undecided,

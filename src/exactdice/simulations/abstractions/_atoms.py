@@ -3,6 +3,7 @@
 from collections.abc import Hashable, Iterable
 from enum import Enum
 from fractions import Fraction
+from types import WrapperDescriptorType
 from typing import Any
 
 from exactdice.simulations.abstractions._floats import Tagged
@@ -10,6 +11,7 @@ from exactdice.simulations.core import current
 from exactdice.simulations.snapshots import is_numpy_scalar
 
 _FLAT = frozenset({int, str})
+_COMPARISONS = ("__eq__", "__lt__", "__gt__")
 _SIMPLE = frozenset({int, str, bool, type(None), Fraction, bytes})
 
 
@@ -24,9 +26,7 @@ def is_atom(value: Any) -> bool:
     if kind in _SIMPLE:
         return True
     if issubclass(kind, tuple) and not issubclass(kind, Enum):
-        is_plain = kind is tuple or (
-            kind.__eq__ is tuple.__eq__ and kind.__lt__ is tuple.__lt__ and not kind.__dictoffset__
-        )
+        is_plain = kind is tuple or not (_compares_itself(kind) or kind.__dictoffset__)
         return (
             is_plain
             and kind.__qualname__ not in current().identified
@@ -37,6 +37,17 @@ def is_atom(value: Any) -> bool:
             value == value
         )
     return issubclass(kind, (Enum, Atom)) or is_numpy_scalar(kind)
+
+
+def _compares_itself(kind: type) -> bool:
+    return any(type(getattr(kind, x)) is not WrapperDescriptorType for x in _COMPARISONS)
+
+
+def has_own_order(atom: Any) -> bool:
+    """Whether the user's code compares it, so that it may tie with another, or beat in a ring."""
+    if issubclass(type(atom), Enum) and _compares_itself(type(atom)):
+        return True
+    return issubclass(type(atom), tuple) and any(map(has_own_order, tuple.__iter__(atom)))
 
 
 def are_atoms(values: Iterable[object]) -> bool:
@@ -69,4 +80,5 @@ def has_no_ties(values: list[object]) -> bool:
     """Whether these are atoms whose sorted order does not depend on the order that they are in."""
     if _FLAT.issuperset(map(type, values)):
         return True
-    return are_atoms(values) and len({*values}) == len(grouped(values))
+    is_plain = are_atoms(values) and not any(map(has_own_order, values))
+    return is_plain and len({*values}) == len(grouped(values))

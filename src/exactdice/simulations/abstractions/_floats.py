@@ -119,6 +119,8 @@ def exact_number(value: Any) -> Ratio | None:
         return exact if type(exact) in (int, Fraction) else None
     if issubclass(kind, Rational):
         return whole_if_possible(Fraction(int(value.numerator), int(value.denominator)))
+    if issubclass(kind, float):
+        return _read(float.__float__(value))
     if is_numpy_scalar(kind) and value.dtype.kind in "bf":
         return _read(float(value))
     return None

@@ -7,9 +7,10 @@ do better. `plain` decides the rest, or raises a `Refinement` so that the next s
 import copy
 import math
 import operator
+import re
 import sys
 from collections.abc import Callable, Hashable, Iterable, Sequence
-from typing import TYPE_CHECKING, Any, NoReturn
+from typing import TYPE_CHECKING, Any, NamedTuple, NoReturn
 
 from exactdice.functions import fractions_is_asking
 from exactdice.simulations.core import Site, current, not_covered
@@ -19,6 +20,8 @@ ARITHMETIC = ("add", "sub", "mul", "truediv", "floordiv", "mod", "pow", "matmul"
 BITWISE = ("and", "or", "xor", "lshift", "rshift")
 ORDERINGS = ("lt", "le", "gt", "ge")
 COMPARISONS = (*ORDERINGS, "eq", "ne")
+_WIDTH = re.compile(r"(?:.?([<>^])|.?=)?[-+ ]?z?#?0?(\d*)")
+FIRST_MARK = 0xF0000
 Options = dict[str, Any]
 
 
@@ -70,8 +73,19 @@ class Lazy(Answering, SelfFreezing):
         hidden = current().hidden
         if hidden is None or not self.can_be_hidden():
             return function(self.plain(), spec) if function is format else function(self.plain())
+        if current().keeps_text():
+            return self.in_transcript(function, spec)
         hidden.append(self)
         return format(self.example(), spec) if spec else ""
+
+    def in_transcript(self, function: Callable[..., str], spec: str) -> str:
+        """Its text, with a mark. By default it has no exact value, and is a question mark."""
+        align, width = _WIDTH.match(spec).groups("")  # type: ignore[union-attr]
+        return mark(self, format("?", f"{align or '>'}{width}"))
+
+    def addend(self) -> object:
+        """The plain number that it adds to a tally."""
+        return self.plain()
 
     def __str__(self) -> str:
         return self.text(str)
@@ -104,6 +118,23 @@ class Lazy(Answering, SelfFreezing):
             if name.startswith("_") or name == "plain_type":
                 raise AttributeError(name)
             return self.attribute(name)
+
+
+class Shown(NamedTuple):
+    """A lazy value in some text, and the character that its mark has replaced."""
+
+    value: Lazy
+    character: str
+
+
+def mark(value: Lazy, text: str) -> str:
+    """The text of a value, with a private character in place of its first. See `Marked`."""
+    shown, place = current().hidden, len(text) - len(text.lstrip())
+    assert shown is not None
+    if place == len(text):
+        return text
+    shown.append(Shown(value, text[place]))
+    return f"{text[:place]}{chr(FIRST_MARK + len(shown) - 1)}{text[place + 1 :]}"
 
 
 def is_lazy(value: object) -> bool:

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Hashable, Iterable, Sequence
 from typing import Any, NoReturn
 
-from exactdice.simulations.abstractions._atoms import are_atoms, is_atom
+from exactdice.simulations.abstractions._atoms import are_atoms, has_own_order, is_atom
 from exactdice.simulations.abstractions._counts import Count
 from exactdice.simulations.abstractions._drift import regrouped_sum
 from exactdice.simulations.abstractions._floats import exact_number
@@ -211,7 +211,7 @@ def _members(known: Collection[object], items: Sequence[object], site: Site) -> 
     is_alike = (
         are_atoms(items) and len(kinds) == 1 and not issubclass(next(iter(kinds)), (tuple, float))
     )
-    if not (is_alike or (is_flat and kinds <= {*FLAT, tuple})):
+    if any(map(has_own_order, items)) or not (is_alike or (is_flat and kinds <= {*FLAT, tuple})):
         site.keep(MULTISET)
     return frozenset([*known, *items])
 

@@ -4,10 +4,12 @@ So `print(total / n)` keeps no more in the states than the game does.
 """
 
 from collections.abc import Callable, Hashable, Iterable
+from functools import partial
 from numbers import Number
 from typing import Any, NoReturn
 
-from exactdice.simulations.abstractions._lazy import Lazy
+from exactdice.simulations.abstractions._lazy import Lazy, example_of
+from exactdice.simulations.abstractions._marked import marking
 from exactdice.simulations.abstractions._unknowns import Unknown
 from exactdice.simulations.core import WHOLE, Abstraction, Site, current, keep_whole
 from exactdice.simulations.snapshots import Freezer, is_numpy_scalar
@@ -30,17 +32,20 @@ class Opaque(Lazy):
 
     def attribute(self, name: str) -> object:
         if self.plain_type is str and name in TOTAL_METHODS:
-            return self._likewise
+            return partial(_likewise, self, name)
         return super().attribute(name)
-
-    def _likewise(self) -> "Opaque":
-        return self
 
     def frozen(self, freezer: Freezer, site: Site) -> Hashable:
         return _thawed, self.plain_type, self.sites
 
 
-TOTAL_METHODS = ("upper", "lower", "title", "capitalize")
+TOTAL_METHODS = """capitalize center ljust lower lstrip replace rjust rstrip strip title upper
+zfill""".split()  # noqa: SIM905
+
+
+def _likewise(text: Opaque, name: str, /, *arguments: object) -> Opaque:
+    getattr("", name)(*map(example_of, arguments))
+    return text
 
 
 def _thawed(thawer: object, plain_type: type, sites: frozenset[Site]) -> Opaque:
@@ -68,6 +73,8 @@ def put_off(plain_type: type, site: Site, parts: Iterable[object]) -> Lazy:
 def as_text(function: Callable[..., object], *arguments: object, **options: object) -> object:
     """Call a function that only makes text. Lazy values are left out of it, if there are any."""
     run = current()
+    if run.keeps_text():
+        return marking(function, *arguments, **options)
     if (outer := run.hidden) is not None or (site := opaque_site()) is None:
         return function(*arguments, **options)
     hidden: list[object] = []

@@ -88,7 +88,8 @@ class Row(Lazy):
         return _thawed, freezer.value(self.items, site.item(...)), self.dtype, self.site
 
     def attribute(self, name: str) -> object:
-        if self.is_lazy() and name in _TOTALS | _ORDER_FREE and hasattr(self.plain_type, name):
+        is_free = name in _TOTALS | _ORDER_FREE and self.dtype.kind != "f"
+        if self.is_lazy() and is_free and hasattr(self.plain_type, name):
             return RowMethod(self, name)
         if name in ("dtype", "shape", "size", "ndim"):
             return getattr(self.example(), name)

@@ -6,6 +6,8 @@ simulation is solved again under others.
 
 import ast
 import functools
+import itertools
+import random
 from collections.abc import Callable, Collection, Hashable
 from dataclasses import dataclass
 from enum import Enum
@@ -17,6 +19,7 @@ from exactdice.simulations.snapshots import Fixed, is_numpy_scalar, parts_of
 
 _LONGEST_HISTORY = 200
 _DEEPEST_RANK = 3
+_FEW_MEMBERS, _MORE_ORDERS = 4, 19
 IN_PLACE = (
     "add",
     "update",
@@ -85,7 +88,7 @@ def has_steady_hash(value: Any) -> bool:
 
 
 def supposed_order(members: Collection[object]) -> list[Any]:
-    """Order 0 is sorted, order 1 its reverse, and the others are those two turned round."""
+    """Every order of a few. Of more, each member first, then the reverse, then some shuffles."""
     run = current()
     ranks = [_rank(member, _DEEPEST_RANK) for member in members]
     if len(set(ranks)) < len(ranks):
@@ -95,10 +98,15 @@ def supposed_order(members: Collection[object]) -> list[Any]:
         )
     order = [member for _, member in sorted(zip(ranks, members, strict=True), key=lambda x: x[0])]
     run.orders_read[run.place()] = None
-    run.largest_set = max(run.largest_set, len(order))
-    turns, backwards = divmod(run.settings.hash_order, 2)
-    turns = turns * -(-len(order) // 3) % len(order)
-    return (order[turns:] + order[:turns])[:: -1 if backwards else 1]
+    size, number = len(order), run.settings.hash_order
+    if size <= _FEW_MEMBERS:
+        every = list(itertools.permutations(order))
+        run.orders_needed = max(run.orders_needed, len(every))
+        return list(every[number % len(every)])
+    run.orders_needed = max(run.orders_needed, size + _MORE_ORDERS)
+    if number > size:
+        return random.Random(number).sample(order, size)
+    return order[::-1] if number == size else order[number:] + order[:number]
 
 
 def _rank(value: Any, depth: int) -> tuple[str, Any]:

@@ -4,6 +4,7 @@ import math
 import sys
 from collections.abc import Sequence
 from fractions import Fraction
+from types import WrapperDescriptorType
 from typing import Any, NoReturn
 
 from exactdice.arithmetic import is_formula
@@ -20,7 +21,7 @@ from exactdice.simulations.abstractions._lazy import (
 )
 from exactdice.simulations.abstractions._unknowns import Unknown, continuous, is_unknown
 from exactdice.simulations.core import Refusal, current
-from exactdice.simulations.snapshots import is_numpy_scalar
+from exactdice.simulations.snapshots import is_numpy_scalar, is_users
 
 _RATIOS = (int, Fraction)
 _ROUNDINGS = {"numpy.floor": math.floor, "numpy.ceil": math.ceil, "numpy.round": round}
@@ -72,6 +73,8 @@ def chance_of(value: Any) -> Any:
         return None
     if not is_lazy(value) and is_formula(value):
         return value
+    if is_users(type(value)) and type(type(value).__gt__) is not WrapperDescriptorType:
+        return None  # Python would let it make the comparison.
     if type(value).__name__ == "Decimal" and value.is_finite():
         return Fraction(value)
     if (number := required_exact(value)) is None and is_lazy(value) and not value.can_change:
@@ -168,6 +171,8 @@ class Uniform(Lazy):
                 return other.derived()
             if is_lazy(other) or (hasattr(other, "__array__") and not is_float(other)):
                 return continuous("the comparison of a uniform float with anything but a number")
+            if is_users(type(other)):
+                return NotImplemented
             example: Any = self.example()  # An infinity, a nan, or no number.
             return example < other if is_below else example > other
         if self.scale != 1 or self.offset != 0:
@@ -191,9 +196,11 @@ class Uniform(Lazy):
             return self._truth(mine == (other.interval, other.scale, other.offset), other)
         if is_unknown(other) or (hasattr(other, "__len__") and hasattr(other, "__array__")):
             return other.derived() if is_unknown(other) else self.plain()
-        return self._truth(False, other)
+        return NotImplemented if is_users(type(other)) else self._truth(False, other)
 
     def __ne__(self, other: object) -> Any:
+        if is_users(type(other)):
+            return NotImplemented
         equal = self == other
         return equal if is_unknown(equal) else self._truth(not equal, other)
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from typing import Any, NoReturn
 
+from exactdice.errors import SimulationError
 from exactdice.simulations.abstractions._lazy import (
     ARITHMETIC,
     BITWISE,
@@ -15,7 +16,7 @@ from exactdice.simulations.abstractions._lazy import (
     is_lazy,
     reflections,
 )
-from exactdice.simulations.core import Place, Refusal, Site, current
+from exactdice.simulations.core import Place, Refusal, Site, current, not_covered
 from exactdice.simulations.snapshots import Fixed, Freezer, is_inert, is_value
 
 
@@ -23,6 +24,10 @@ class Provenance(Enum):
     """Where an unknown comes from, where that matters to a script."""
 
     OTHER, INPUT, STRAY_DRAW, TRIAL_NUMBER = (auto() for _ in range(4))
+    ONE_RUN = auto()
+    """It has no exact value, as the first result, a record and the time taken have none."""
+    UNSOLVED = auto()
+    """It comes from an error, whose reason already names a line."""
 
 
 @dataclass(frozen=True)
@@ -41,6 +46,11 @@ class Undecided(Refusal):
     def __init__(self, value: "Unknown") -> None:
         super().__init__(value.cause.reason, value.cause.remedy, value.cause.place)
         self.value = value
+
+    def error(self, otherwise: Place) -> SimulationError:
+        if self.value.cause.provenance is Provenance.UNSOLVED:
+            return SimulationError(self.reason, remedy=self.remedy)
+        return super().error(otherwise)
 
 
 class Unknown(Lazy):
@@ -66,11 +76,15 @@ class Unknown(Lazy):
     def attribute(self, name: str) -> object:
         return self.derived()
 
+    def names_the_trial(self) -> bool:
+        """Whether it is sure to differ in every trial."""
+        return False
+
     def answer(self, name: str, arguments: Sequence[object], options: Options) -> object:
         return self.derived() if name in ("type", "isinstance", "callable") else NotImplemented
 
     def text(self, function: Callable[..., str], spec: str = "") -> str:
-        return super().text(function)
+        return super().text(function, spec if current().keeps_text() else "")
 
     def frozen(self, freezer: Freezer, site: Site) -> Hashable:
         return (_thawed, self.cause) if type(self) is Unknown else freezer.by_form(self, site)
@@ -116,6 +130,15 @@ def is_unknown(value: object) -> bool:
     return issubclass(type(value), Unknown)
 
 
+class Novel(Unknown):
+    """A reading of the clock, or of the system's entropy. As a seed, it serves once."""
+
+    is_spent = False
+
+    def frozen(self, freezer: Freezer, site: Site) -> Hashable:
+        return _thawed, self.cause
+
+
 class Aliased(Unknown):
     """An unknown that other variables may also hold, so that a change to it cannot be ignored."""
 
@@ -127,17 +150,31 @@ class Aliased(Unknown):
 
 
 class Sink(Unknown):
-    """A plot, a log or a file that is written. Whatever is done with it goes nowhere."""
+    """A plot, a log or a file that is written. Whatever is done with it goes nowhere.
+
+    `name` is the last attribute by which it was reached, as "hist" is in `ax.hist`.
+    """
+
+    def __init__(self, cause: Cause, name: str = "") -> None:
+        self.cause, self.name = cause, name
+
+    def attribute(self, name: str) -> object:
+        return self.named(name)
+
+    def named(self, name: str) -> "Sink":
+        return Sink(self.cause, name)
 
     def derived(self, *_: object) -> Unknown:
-        return self
+        return OUTPUT
 
     def __call__(self, *arguments: Any, **options: Any) -> object:
         """A library may or may not make text of its arguments, so that must do nothing."""
         run, objects = current(), []
         for given in (*arguments, *options.values()):
+            if self.name in _POLICIES and type(given) is str and given in ("error", "raise"):
+                raise not_covered("turning warnings into errors", "Raise the exception yourself")
             if hasattr(type(given), "__next__") and not is_lazy(given):
-                objects += given
+                objects += self._read(given)
             elif not (is_lazy(given) or is_value(given) or is_inert(given)):
                 objects.append(given)
         if objects and not run.leaves_alone(lambda: _shown(objects), objects):
@@ -145,7 +182,16 @@ class Sink(Unknown):
                 "an object is given to a log or a plot, and making its text has an effect",
                 "Give it str(x), or let `__str__` only read",
             )
-        return self
+        return OUTPUT
+
+    def _read(self, items: Any) -> list[object]:
+        if self.name in ("writelines", "writerow", "writerows"):
+            return list(items)
+        if self.name in {*MESSAGES, *DISPLAYS, "debug", "log", "exception", "pformat"}:
+            return []
+        raise Refusal(
+            "an iterator is given to a library, which may or may not use it up", "Give it a list"
+        )
 
     def __setitem__(self, key: object, value: object) -> None:
         pass
@@ -155,6 +201,12 @@ class Sink(Unknown):
 
     def __exit__(self, *_: object) -> None:
         pass
+
+
+HISTOGRAMS = frozenset({"hist", "histplot", "countplot", "displot", "distplot", "histogram"})
+MESSAGES = frozenset({"info", "warning", "error", "critical"})
+DISPLAYS = frozenset({"print", "pprint", "pp", "display"})
+_POLICIES = ("simplefilter", "filterwarnings", "seterr", "errstate")
 
 
 def _shown(objects: list[object]) -> None:
@@ -168,10 +220,23 @@ OUTPUT = Sink(
 )
 
 
+class Terminal(Sink):
+    """Standard output or standard error."""
+
+    def attribute(self, name: str) -> object:
+        return Sink(self.cause, "write") if name == "write" else OUTPUT
+
+
+TERMINAL = Terminal(OUTPUT.cause)
+_CLOCKS = ("time", "datetime", "timeit")
+
+
 def unmodelled(what: str, provenance: Provenance = Provenance.OTHER) -> Unknown:
     """The result of a call that is not deterministic, and is not a draw either."""
     reason = f"the result depends on {what}, which is not a draw that is modelled"
     remedy = "Draw with the random module, and write any other value in the code or pass it in"
+    if what.partition(".")[0] in _CLOCKS:
+        provenance = Provenance.ONE_RUN
     return Unknown(Cause(reason, remedy, current().place(), provenance))
 
 

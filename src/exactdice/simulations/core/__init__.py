@@ -1,6 +1,6 @@
 """What every part of a simulation shares: signals, settings, sites, and the choices of a run."""
 
-from exactdice.simulations.core._run import RUN, Run, Streams, current
+from exactdice.simulations.core._run import RUN, Console, Run, Streams, current
 from exactdice.simulations.core._settings import Abstraction, Settings
 from exactdice.simulations.core._signals import (
     Overrun,

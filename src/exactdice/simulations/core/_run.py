@@ -19,6 +19,17 @@ class LastComparison(Protocol):
     def give_up(self) -> NoReturn: ...
 
 
+class Console(Protocol):
+    """The terminal of a script whose output is being kept."""
+
+    def write(self, text: object) -> None: ...
+
+    def skip_output(self) -> None:
+        """A trial has printed something."""
+
+    def read(self, prompt: object) -> object: ...
+
+
 class Streams:
     """The seeds whose streams have been drawn from, and those that have only been set."""
 
@@ -48,6 +59,7 @@ class Run(ABC):
         """How many native calls are under way. A run can stop only where there is none."""
         self.searching = False
         """Whether a script is being run in search of its trials, so that nothing may be drawn."""
+        self.console: Console | None = None
         self.hidden: list[object] | None = None
         """While text is being made, the lazy values that have been left out of it."""
         self.draws: dict[tuple[Place, str], dict[str, None]] | None = None
@@ -56,8 +68,8 @@ class Run(ABC):
         """The lines at which Python's rounding has changed a decision."""
         self.orders_read: dict[Place, None] = {}
         """The lines that have read a set in a supposed order."""
-        self.largest_set = 0
-        """The size of the largest set that they have read."""
+        self.orders_needed = 0
+        """Under how many orders the simulation must be solved."""
         self.identified = settings.places_without(Abstraction.INTERNING)
         """The names of the immutable types whose equal values are kept apart."""
         self.begin()
@@ -81,6 +93,10 @@ class Run(ABC):
     @abstractmethod
     def is_in(self, function: str) -> bool:
         """Whether a function of this name is running."""
+
+    def keeps_text(self) -> bool:
+        """Whether what is printed now goes into a transcript."""
+        return self.console is not None and self.searching
 
     def can_stop(self) -> bool:
         return not self.atomic and self.gap is None

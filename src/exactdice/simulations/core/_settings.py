@@ -36,6 +36,10 @@ class Abstraction(IntEnum):
     """A comprehension that goes straight into `sum` or the like is never built."""
     APPEND_LOOPS = auto()
     """A loop that only appends to a new list is a comprehension."""
+    INNER_TRIALS = auto()
+    """A long loop, or a long axis, inside a short one is the trials."""
+    OWN_ITEMS = auto()
+    """A loop over stored results keeps, beside what it stores, only the items that it has read."""
 
 
 class Settings:

@@ -7,6 +7,7 @@ from exactdice.arithmetic import brief
 from exactdice.simulations.abstractions import (
     Cause,
     Log,
+    Novel,
     Options,
     Unknown,
     continuous,
@@ -17,14 +18,21 @@ from exactdice.simulations.core import MULTISET, Refusal, Signal, current
 from exactdice.simulations.snapshots import Fixed
 
 _MOST_RANGES, _LONGEST_LISTED = 40, 12
+OWN_SEED = "the trial's own"
 Models = Mapping[str, Callable[..., object]]
 
 
 class Drew(Signal):
     """A script has reached a draw in the search for its trials."""
 
-    def __init__(self, shuffled: object) -> None:
-        self.place, self.shuffled = current().place(), shuffled
+    def __init__(self, draw: "Draw", arguments: Sequence[object], options: Options) -> None:
+        self.place, self.draw, self.arguments, self.options = (
+            current().place(),
+            draw,
+            arguments,
+            options,
+        )
+        self.shuffled = arguments[0] if draw.__name__ == "shuffle" and arguments else None
         self.is_resumable = not current().atomic
 
 
@@ -47,7 +55,7 @@ class Draw(Fixed):
     def make(self, arguments: Sequence[object], options: Options) -> object:
         run = current()
         if run.searching:
-            raise Drew(arguments[0] if self.__name__ == "shuffle" and arguments else None)
+            raise Drew(self, arguments, options)
         if run.streams.fresh:
             run.streams.use_fresh()
         if arguments and type(first := arguments[0]) is Log:
@@ -123,14 +131,24 @@ def _rewound(*_: object, **__: object) -> NoReturn:
     )
 
 
+def _seed_name(seed: Any) -> str:
+    """Any two unknown seeds may be the same."""
+    if is_unknown(seed):
+        return OWN_SEED if seed.names_the_trial() else "an unknown"
+    return repr(for_library(seed))
+
+
 def seeded(family: str, is_global: bool) -> Callable[..., None]:
     """The model of `seed`. Seeding does nothing, unless it starts a stream for the second time."""
 
     def seed(*arguments: object, **options: object) -> None:
         given = [*arguments, *options.values()]
-        if not given or given[0] is None or is_unknown(given[0]):
+        if not given or given[0] is None:
             return
-        streams, key = current().streams, f"{family} {for_library(given[0])!r}"
+        if type(given[0]) is Novel and not given[0].is_spent:
+            given[0].is_spent = True
+            return
+        streams, key = current().streams, f"{family} {_seed_name(given[0])}"
         if key in streams.used or (key in streams.fresh and not is_global):
             _rewound()
         if is_global:

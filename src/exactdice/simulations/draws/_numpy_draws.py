@@ -6,11 +6,20 @@ an example with the type and the shape of the result.
 
 import functools
 import importlib
+from collections import deque
 from collections.abc import Callable
 from typing import Any
 
 from exactdice.kernels.finite import binomial_weight, hand_shares
-from exactdice.simulations.abstractions import Pile, Row, Tagged, chance_of, for_library, tagged
+from exactdice.simulations.abstractions import (
+    Pile,
+    Row,
+    Tagged,
+    chance_of,
+    for_library,
+    plain_type_of,
+    tagged,
+)
 from exactdice.simulations.core import Abstraction, current, not_covered
 from exactdice.simulations.draws._choosing import (
     as_floats,
@@ -195,15 +204,16 @@ def _permutation(example: object, x: object, axis: int = 0) -> object:
 
 
 def _shuffle(style: str) -> Callable[..., None]:
-    def model(x: object, **options: Any) -> None:
+    def model(x: object, *axis: object, **options: Any) -> None:
+        options |= dict(zip(["axis"], axis, strict=False))
         if type(x) is Row and x.is_lazy() and not options:
             shuffle(x.items)
         elif type(x) is Row or is_array(x):
             _scratch(style).shuffle((array := for_library(x)).copy(), **options)
             array[...] = for_library(_permutation(array, array, **options))
-        elif options or not isinstance(x, list):
+        elif options.get("axis") or not isinstance(x, (list, deque)):
             raise not_covered(
-                f"NumPy's shuffle of a {type(x).__name__}", "Give it a list or an array"
+                f"NumPy's shuffle of a {plain_type_of(x).__name__} in this way", "Give it an array"
             )
         else:
             shuffle(x)

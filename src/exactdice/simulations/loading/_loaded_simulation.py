@@ -7,7 +7,7 @@ import sys
 import tokenize
 import types
 import warnings
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -111,6 +111,18 @@ class Simulation:
         self.base = self.machine.heap = Heap(old.root)
         for kept in old.kept.values():
             self.base.adopt(kept.value, kept.site)
+
+    def replace(self, pairs: Collection[tuple[object, object]]) -> None:
+        """For each (old, new), make whatever holds `old` hold `new`."""
+        if not pairs:
+            return
+        heap, frames = Heap(self.base.root), self.machine.frames
+        for kept in self.base.kept.values():
+            heap.adopt(kept.value, kept.site)
+        for frame in frames:
+            heap.adopt(frame.values, heap.root)
+        for old, new in pairs:
+            heap.replace(old, new)
 
     def first_frame(self, function: object, arguments: Sequence[object], options: Options) -> Frame:
         """The frame that makes a call, on values that are ours already."""

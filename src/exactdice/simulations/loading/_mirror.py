@@ -6,7 +6,7 @@ Whatever simulated code can reach has come through here, so no real generator ca
 import functools
 import types
 from collections.abc import Callable, Hashable
-from enum import Enum
+from enum import Enum, Flag
 from typing import Any, NoReturn
 
 from exactdice.simulations.abstractions import Aliased, Cause, is_atom, wrapped_set
@@ -29,6 +29,10 @@ _COPIED_MODULES = ("builtins", "collections", "types", "functools", "itertools",
 _WRAPPING_MODULES = ("contextlib", "dataclasses", "functools", "collections", "reprlib")
 _GIVEN_AT_FIRST = ("__module__", "__qualname__", "__slots__", "__orig_bases__")
 _MADE_WITH_A_CLASS = ("__dict__", "__weakref__", "_abc_impl", "__slotnames__", *_GIVEN_AT_FIRST)
+_MADE_WITH_AN_ENUM = (*_MADE_WITH_A_CLASS, "__new__", "__new_member__")
+_MADE_WITH_A_MEMBER = ("_value_", "_name_", "__objclass__", "_sort_order_", "_inverted_")
+_PYTHONS_OWN = ("__annotations__", "__abstractmethods__", "__dataclass_fields__")
+_PYTHONS_OWN += ("__dataclass_params__", "__parameters__", "__protocol_attrs__")  # type: ignore[assignment]
 
 
 class Unreadable(Fixed):
@@ -192,6 +196,10 @@ class Mirror:
 
     def _member(self, part: object) -> object:
         """A library's function stays a function in a class, so that it is bound as a method."""
+        if getattr(getattr(part, "__objclass__", None), "__module__", "") == "builtins":
+            return part
+        if isinstance(part, types.DynamicClassAttribute):
+            return type(part)(self._copy(part.fget))
         if type(part) is not types.FunctionType:
             return self._copy(part)
         if _is_written_by_user(part) or _is_made_for_user(part):
@@ -219,17 +227,22 @@ class Mirror:
         self.originals[made] = kind
         for key, part in members.items():
             if key not in _MADE_WITH_A_CLASS and type(part) is not types.MemberDescriptorType:
-                is_code = callable(part) or hasattr(type(part), "__get__")
-                if key.startswith("__") and not is_code:
-                    setattr(made, key, part)
-                elif is_code and not isinstance(part, type):
-                    setattr(made, key, self._member(part))
-                else:
-                    self._later.append(functools.partial(self._set_later, made, key, part))
+                self._give(made, key, part)
         return made
 
-    def _set_later(self, kind: type, name: str, part: object) -> None:
-        setattr(kind, name, self._copy(part))
+    def _give(self, made: type, name: str, part: object) -> None:
+        is_code = callable(part) or hasattr(type(part), "__get__")
+        if name.startswith("__") and not is_code:
+            is_fixed = name in _PYTHONS_OWN or is_inert(part) or is_atom(part)
+            reason = f"the class attribute `{name}` cannot be followed"
+            setattr(made, name, part if is_fixed else _unknown(reason, "Give it a plain name"))
+        elif is_code and not isinstance(part, type):
+            setattr(made, name, self._member(part))
+        else:
+            self._set_later(functools.partial(setattr, made), name, part)
+
+    def _set_later(self, put: Callable[[str, object], None], name: str, part: object) -> None:
+        self._later.append(lambda: put(name, self._copy(part)))
 
     def _enum(self, kind: Any, bases: tuple[object, ...]) -> object:
         values = {name: member.value for name, member in kind.__members__.items()}
@@ -239,18 +252,22 @@ class Mirror:
             return _unknown(
                 f"the members of {kind.__name__} cannot be copied", "Give them plain values"
             )
-        methods = {
-            name: self._member(part)
-            for name, part in vars(kind).items()
-            if _is_written_by_user(
-                getattr(part, "__func__", None) or getattr(part, "fget", None) or part
-            )
-        }
 
         def body(names: Any) -> None:
-            for name, part in (methods | {key: self._copy(x) for key, x in values.items()}).items():
-                names[name] = part
+            """No code of the user's is run again. The members then get what it has left."""
+            names["__init__"] = lambda *_: None
+            for name, value in values.items():
+                names[name] = self._copy(value)
 
-        made = types.new_class(kind.__name__, bases, {}, body)
+        options = {"boundary": kind._boundary_} if issubclass(kind, Flag) else {}
+        made: Any = self._note(kind, types.new_class(kind.__name__, bases, options, body))
         self.originals[made] = kind
+        del made.__init__
+        for name, part in vars(kind).items():
+            is_reserved = name in _MADE_WITH_AN_ENUM or (name[0] == name[-1] == "_" != name[1])
+            if name not in values and (not is_reserved or name == "_missing_"):
+                self._give(made, name, part)
+        for name, member in kind.__members__.items():
+            for key in vars(member).keys() - _MADE_WITH_A_MEMBER:
+                self._set_later(vars(made[name]).__setitem__, key, vars(member)[key])
         return made

@@ -1,7 +1,8 @@
 """Expressions, in Python's order of evaluation. Each method returns the register of the value."""
 
 import ast
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 
 from exactdice.simulations.lowering._emitter import CLASS_CELL, Emitter
 from exactdice.simulations.lowering._name_scopes import Comprehension, parameters
@@ -13,6 +14,7 @@ from exactdice.simulations.lowering._nodes import (
     Invoke,
     JumpTarget,
     Op,
+    RegionEnd,
     Uncovered,
     Yield,
 )
@@ -157,13 +159,25 @@ class ExpressionLowering(Emitter):
 
     def _chosen(self, node: ast.IfExp) -> int:
         result, otherwise, end = self.register(), JumpTarget(), JumpTarget()
-        self.test(node.test, False, otherwise)
-        self.move(result, self.value(node.body))
-        self.jump(end)
-        self.place(otherwise)
-        self.move(result, self.value(node.orelse))
-        self.place(end)
+        with self.choice(node.test, otherwise, end):
+            self.move(result, self.value(node.body))
+            self.jump(end)
+            self.place(otherwise)
+            self.move(result, self.value(node.orelse))
         return result
+
+    @contextmanager
+    def choice(self, test: ast.expr, otherwise: JumpTarget, end: JumpTarget) -> Iterator[None]:
+        """A test and its two arms. In output they are a region, so that it may stay undecided."""
+        first, prints = len(self.code.nodes), self.shown
+        self.test(test, False, otherwise)
+        for branch in self.code.nodes[first:] if prints else ():
+            if isinstance(branch, Branch) and branch.loops == self.loops and branch.join is None:
+                branch.join = end
+        yield
+        self.place(end)
+        if prints:
+            self.emit(RegionEnd(end))
 
     def listed(self, parts: Sequence[ast.expr]) -> int:
         plain = next((i for i, x in enumerate(parts) if isinstance(x, ast.Starred)), len(parts))

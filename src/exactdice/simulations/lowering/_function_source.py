@@ -3,6 +3,7 @@
 import __future__
 
 import ast
+import inspect
 import linecache
 import warnings
 from functools import lru_cache
@@ -26,6 +27,9 @@ class _Parsed(NamedTuple):
 def source_of(function: FunctionType) -> tuple[_FunctionNode, list[str]]:
     """A function's definition, checked against the code that it really runs, and its file."""
     code = function.__code__
+    if code.co_flags & (inspect.CO_COROUTINE | inspect.CO_ASYNC_GENERATOR):
+        place = Place(code.co_filename, code.co_firstlineno)
+        raise Refusal("`async` is not covered", "Write it as a plain function", place)
     for _ in range(2):
         lines = linecache.getlines(code.co_filename, function.__globals__)
         if (found := _matching("".join(lines), code)) is not None:

@@ -36,7 +36,7 @@ class LoopLowering(ExpressionLowering):
     def _inside(self, loop: Loop) -> Iterator[None]:
         outer, self.loops = self.loops, (*self.loops, loop)
         self.place(loop.top)
-        if self.file.is_script:
+        if self.file.is_script and not loop.is_while:
             self.emit(PassEnd(loop))
         yield
         self.jump(loop.top)
@@ -69,16 +69,21 @@ class LoopLowering(ExpressionLowering):
     def while_loop(self, node: ast.While) -> Iterator[Loop]:
         loop = Loop(node, self.line, True)
         loop.index = _counters(node.test) if self.file.is_script else ()
-        passes = self.move(self.register(), self.constant(True)) if loop.index else None
+        passes = self.move(self.register(), self.constant(True)) if self.file.is_script else None
+        if passes is not None:
+            loop.own = (passes,)
+            self.emit(LoopEntry(loop))
         # Runs merge after a plain test, when what only it reads is no longer needed.
-        calls = passes is None and ast.Call in map(type, ast.walk(node.test))
+        calls = not loop.index and ast.Call in map(type, ast.walk(node.test))
         with self._inside(loop):
             if calls:
                 self.emit(LoopHead(loop))
-            if passes is None:
+            if passes is None or not loop.index:
                 self.test(node.test, False, loop.done)
             else:
                 self._counted_test(node.test, passes, loop)
+            if passes is not None:
+                self.emit(PassEnd(loop))
             if not calls:
                 self.emit(LoopHead(loop))
             if passes is not None:
@@ -92,7 +97,6 @@ class LoopLowering(ExpressionLowering):
             answer = self.apply(OPERATORS[type(test.ops[0])], *sides)
         else:
             sides = [answer := self.value(test), self.constant(0)]
-        loop.own = (passes,)
         self.emit(Apply(Op.DISTANCE, (passes, *sides), target=passes))
         self.jump_unless(self.apply(Op.BEGINS, passes, answer), loop.done)
 
@@ -138,9 +142,10 @@ class LoopLowering(ExpressionLowering):
         outer = dict(self.variables)
         if (parts := mapped_parts(inner)) is not None:
             mapper, function = self.values(parts[:2])
+            mapper = self.apply(Op.TUPLE, mapper, self.constant(dotted(parts[0])[0]), function)
             self.declare(_MAPPED)
             self.store(_MAPPED, function)
-            inner = _as_generator(parts[2])
+            inner = _as_generator(parts[2], filters=dotted(parts[0]) == ["filter"])
         assert isinstance(inner, (ast.GeneratorExp, ast.ListComp))
         source = self.copied(self.value(inner.generators[0].iter))
         self.perform(Op.FUSES, self.constant(fold), callee, mapper, where)
@@ -242,12 +247,12 @@ class LoopLowering(ExpressionLowering):
                 self.emit(RegionEnd(like.start))
 
 
-def _as_generator(items: ast.expr) -> ast.GeneratorExp:
-    """`map(function, items)`, where the function has been evaluated."""
-    element = ast.Call(ast.Name(_MAPPED, ast.Load()), [ast.Name(_ITEM, ast.Load())], [])
-    made = ast.GeneratorExp(
-        element, [ast.comprehension(ast.Name(_ITEM, ast.Store()), items, [], 0)]
-    )
+def _as_generator(items: ast.expr, *, filters: bool) -> ast.GeneratorExp:
+    """`map(function, items)`, or `filter`, where the function has been evaluated."""
+    item = ast.Name(_ITEM, ast.Load())
+    call = ast.Call(ast.Name(_MAPPED, ast.Load()), [item], [])
+    clause = ast.comprehension(ast.Name(_ITEM, ast.Store()), items, [call] if filters else [], 0)
+    made = ast.GeneratorExp(item if filters else call, [clause])
     return ast.fix_missing_locations(ast.copy_location(made, items))
 
 

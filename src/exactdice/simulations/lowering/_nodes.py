@@ -319,7 +319,7 @@ class LoopMark(Node):
 
 
 class LoopEntry(LoopMark):
-    """A `for` loop is about to begin."""
+    """A `for` loop, or in a script any loop, is about to begin."""
 
 
 class LoopHead(LoopMark):
@@ -327,7 +327,7 @@ class LoopHead(LoopMark):
 
 
 class PassEnd(LoopMark):
-    """In a script, where a trial ends."""
+    """In a script, where a trial ends. In a `while` loop, that is after the test."""
 
 
 class PassStart(LoopMark):

@@ -16,7 +16,7 @@ class Fold(Enum):
 
 
 _LISTING = {"list", "tuple", "set", "frozenset", "sorted", "dict", "Counter", "mean", "fmean"}
-_LISTING |= {"sum", "max", "min", "join"}
+_LISTING |= {"sum", "max", "min", "join", "median", "stdev", "pstdev", "variance", "pvariance"}
 _OF_GENERATORS = {
     "sum": Fold.SUM,
     "max": Fold.MAX,
@@ -50,9 +50,9 @@ def fold_of(call: ast.Call) -> Fold | None:
 
 
 def mapped_parts(node: ast.expr | None) -> tuple[ast.expr, ast.expr, ast.expr] | None:
-    """The callee, the function and the iterable of `map(f, items)`."""
+    """The callee, the function and the iterable of `map(f, items)`, or of `filter`."""
     match node:
-        case ast.Call(ast.Name("map") as callee, [function, items], []):
+        case ast.Call(ast.Name("map" | "filter") as callee, [function, items], []):
             if ast.Starred not in (type(function), type(items)):
                 return callee, function, items
     return None

@@ -12,14 +12,12 @@ from exactdice.simulations.lowering._expression_lowering import OPERATORS, liter
 from exactdice.simulations.lowering._name_scopes import dotted, names_in
 from exactdice.simulations.lowering._nodes import (
     Apply,
-    Branch,
     Code,
     Definition,
     JumpTarget,
     Loop,
     Op,
     Raise,
-    RegionEnd,
     Return,
     StatementSpan,
     Uncovered,
@@ -36,6 +34,7 @@ def lowered(definition: Definition, file: FileLowering) -> Code:
     else:
         lowering.block(node.body)
         lowering.emit(Return(lowering.constant(None)))
+    lowering.register()
     return lowering.without(needless_checks(lowering.code))
 
 
@@ -141,6 +140,8 @@ class _StatementLowering(BlockLowering):
                 self._definition(node)
             case ast.Import() | ast.ImportFrom():
                 self._import(node)
+            case ast.TryStar():
+                self.emit(Uncovered("`except*`"))
             case ast.Pass() | ast.Global() | ast.Nonlocal():
                 pass
             case _:
@@ -200,20 +201,12 @@ class _StatementLowering(BlockLowering):
                     self._deleted(parts)
 
     def _if(self, node: ast.If) -> None:
-        otherwise, end, first = JumpTarget(), JumpTarget(), len(self.code.nodes)
-        self.test(node.test, False, otherwise)
-        prints = self.shown
-        for branch in self.code.nodes[first:] if prints else ():
-            if isinstance(branch, Branch) and branch.loops == self.loops:
-                branch.join = end
-        self.block(node.body)
-        if node.orelse:
-            self.jump(end)
-        self.place(otherwise)
-        self.block(node.orelse)
-        self.place(end)
-        if prints:
-            self.emit(RegionEnd(end))
+        with self.choice(node.test, otherwise := JumpTarget(), end := JumpTarget()):
+            self.block(node.body)
+            if node.orelse:
+                self.jump(end)
+            self.place(otherwise)
+            self.block(node.orelse)
 
     def _iterated(self, source: ast.expr) -> int:
         """A set of constants that is only looped over is a frozenset, with the order of one."""

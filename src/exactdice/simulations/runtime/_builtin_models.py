@@ -9,6 +9,7 @@ from typing import Any, NoReturn
 
 from exactdice.simulations.abstractions import (
     OUTPUT,
+    TERMINAL,
     FrozenSet,
     Provenance,
     Set,
@@ -128,15 +129,21 @@ def _print(
 ) -> None:
     if file is not None and not is_unknown(file):
         raise not_covered("printing to an object of your own", "Call its `write`")
+    run = current()
+    if run.console is not None and (file is None or file is TERMINAL):
+        if run.searching:
+            return run.console.write(as_text(_line, values, sep, end))
+        run.console.skip_output()
     if not (_PRINTED_AS_IS.issuperset(map(type, values)) and sep is end is None):
-        as_text(_show, values, sep, end)
+        as_text(_line, values, sep, end)
+    return None
 
 
-def _show(values: Iterable[object], *ends: object) -> None:
-    if not all(x is None or isinstance(x, str) or is_unknown(x) for x in ends):
+def _line(values: Iterable[object], sep: object, end: object) -> str:
+    if not all(x is None or isinstance(x, str) or is_unknown(x) for x in (sep, end)):
         raise TypeError("sep and end must be None or a string")
-    for value in values:
-        str(value)
+    sep, end = " " if sep is None else sep, "\n" if end is None else end
+    return str(sep).join(map(str, values)) + str(end)
 
 
 def _listing(make: Callable[..., object]) -> Callable[..., object]:
@@ -198,6 +205,8 @@ def _barred(name: str) -> Callable[..., object]:
 
 
 def _input(prompt: object = "", /) -> object:
+    if (console := current().console) is not None:
+        return console.read(prompt)
     _print(prompt)
     return unmodelled("input()", Provenance.INPUT)
 

@@ -7,20 +7,27 @@ import math
 import operator
 import sys
 from collections.abc import Callable
+from types import FunctionType
 from typing import Any
 
 from exactdice.simulations.abstractions import (
     OUTPUT,
+    TERMINAL,
     Aliased,
     Cause,
     FrozenSet,
     Log,
+    Novel,
     Pile,
     Set,
     is_atom,
+    is_unknown,
+    plain_type_of,
     unmodelled,
     with_exact,
 )
+from exactdice.simulations.core import not_covered
+from exactdice.simulations.draws import SCIPY_LAWS, scipy_law
 from exactdice.simulations.runtime._attributes import TYPE, get_attribute, is_ordinary_name
 from exactdice.simulations.runtime._builtin_models import (
     BUILTINS,
@@ -32,7 +39,14 @@ from exactdice.simulations.runtime._builtin_models import (
     rounding,
 )
 from exactdice.simulations.runtime._caches import Cached, lru_cache
-from exactdice.simulations.runtime._gate import CLASS_MODELS, Native, call_natively, on_plain_values
+from exactdice.simulations.runtime._gate import (
+    CLASS_MODELS,
+    Native,
+    array_total,
+    call_natively,
+    model_of,
+    on_plain_values,
+)
 from exactdice.simulations.runtime._iteration import Counting, Cycling, combinatoric, on_live_views
 from exactdice.simulations.runtime._operators import arithmetic, contains, is_same, unary
 from exactdice.simulations.snapshots import Fixed, is_inert
@@ -44,7 +58,7 @@ AS_IS = frozenset(
 """Modules that do nothing to a value but what its own methods do."""
 SILENT = frozenset("matplotlib pylab seaborn plotly logging warnings pprint IPython rich".split())  # noqa: SIM905
 _WITH_EFFECTS = frozenset(
-    """contextlib.chdir contextlib.redirect_stdout contextlib.redirect_stderr decimal.getcontext
+    """contextlib.chdir decimal.getcontext
     decimal.setcontext decimal.localcontext functools.singledispatch functools.singledispatchmethod
     types.FunctionType types.CodeType types.ModuleType builtins.function builtins.code
     builtins.module builtins.memoryview typing.get_type_hints""".split()  # noqa: SIM905
@@ -61,6 +75,8 @@ _NUMPY = frozenset(
     """.split()  # noqa: SIM905
 )
 _NUMPY_WRITERS = ("save", "savez", "savez_compressed", "savetxt", "set_printoptions")
+_NUMPY_POLICIES = ("seterr", "errstate")
+_NEVER_TWICE = ("time.time", "_ns", ".perf_counter", ".now", ".urandom")
 _IRRATIONAL = {"sqrt", "std", "exp", "log", "log2", "power"}
 _IRRATIONAL |= {"stdev", "pstdev", "geometric_mean", "correlation"}
 _ORDER_FREE = ("max", "min", "amax", "amin", "ptp", "sort", "unique", "bincount", "median")
@@ -78,12 +94,26 @@ class Unmodelled(Fixed):
         self._name = name
 
     def __call__(self, *arguments: object, **options: object) -> object:
-        return unmodelled(self._name)(*arguments, **options)
+        result = (unknown := unmodelled(self._name))(*arguments, **options)
+        return Novel(unknown.cause) if self._name.endswith(_NEVER_TWICE) else result
+
+    def __instancecheck__(self, value: object) -> bool:
+        if self._name != "builtins.function":
+            unmodelled(self._name).plain()
+        return plain_type_of(value) is FunctionType
 
     def __getattr__(self, name: str) -> object:
         if name.startswith("_"):
             raise AttributeError(name)
-        return vars(self).setdefault(name, Unmodelled(f"{self._name}.{name}"))
+        full = f"{self._name}.{name}"
+        return vars(self).setdefault(name, _BY_NAME.get(full) or Unmodelled(full))
+
+
+def name_of(callee: object) -> str:
+    """The name of a library's function, as in "numpy.mean", or "" for anything else."""
+    if type(callee) is Unmodelled:
+        return callee._name
+    return model.name if (model := model_of(callee)) else ""
 
 
 def _idle(*_: object, **__: object) -> None:
@@ -92,6 +122,32 @@ def _idle(*_: object, **__: object) -> None:
 
 def progress_bar(values: object = OUTPUT, *_: object, **__: object) -> object:
     return values
+
+
+def _redirected(new_target: object) -> object:
+    if not (new_target is None or is_unknown(new_target)):
+        raise not_covered("printing to an object of your own", "Call its `write`")
+    return OUTPUT
+
+
+def _uncompiled(function: object = None, *_: object, **__: object) -> object:
+    """`numba.jit`, with or without options."""
+    return function if plain_type_of(function) is FunctionType else _JIT
+
+
+_JIT = Native("numba.jit", _uncompiled, _uncompiled)
+_BY_NAME: dict[str, object] = {
+    "numba.jit": _JIT,
+    "numba.njit": _JIT,
+    "numba.prange": range,
+    **{f"scipy.stats.{name}": law for name, law in SCIPY_LAWS.items()},
+}
+
+
+def _of_other_library(value: Any, home: str, name: str) -> object:
+    if home == "scipy":
+        return scipy_law(value)
+    return _BY_NAME.get(f"{home}.{name}") if home == "numba" else None
 
 
 def _numpy_function(function: Any, name: str) -> Callable[..., object]:
@@ -122,7 +178,12 @@ def _numpy_function(function: Any, name: str) -> Callable[..., object]:
             return arguments[0].joined(
                 *(arguments[1] if type(arguments[1]) is tuple else arguments[1:])
             )
-        return on_plain(*arguments, **options)
+        result = on_plain(*arguments, **options)
+        return (
+            array_total(name, result, arguments[0])
+            if len(arguments) == 1 and not options
+            else result
+        )
 
     return run
 
@@ -183,6 +244,7 @@ _MODELS: dict[str, Callable[..., object]] = {
     "functools.cache": lambda function, /: Cached(function, None, False),
     "functools.lru_cache": lru_cache,
     "numpy.empty": lambda *given, **named: native(sys.modules["numpy"].zeros)(*given, **named),
+    **dict.fromkeys(["contextlib.redirect_stdout", "contextlib.redirect_stderr"], _redirected),
     "sys.exit": leave,
     **dict.fromkeys(["time.sleep", "sys.setrecursionlimit"], _idle),
     "tqdm.tqdm": progress_bar,
@@ -217,8 +279,12 @@ def native(value: object) -> Any:
     """What simulated code gets for a function, a class or an object of a library."""
     home, name = home_of(value), getattr(value, "__name__", type(value).__name__)
     full = f"{home}.{name}"
-    if home in SILENT or any(value is stream for stream in (sys.stdout, sys.stderr)):
-        return OUTPUT
+    if any(value is stream for stream in (sys.stdout, sys.stderr)):
+        return TERMINAL
+    if home in SILENT:
+        return OUTPUT.named(str(name))
+    if (stand_in := _of_other_library(value, home, name)) is not None:
+        return stand_in
     if not callable(value):
         if is_inert(value):
             return value
@@ -236,8 +302,8 @@ def native(value: object) -> Any:
     if (run := _run_of(value, home, name)) is not None:
         return Native(full, value, run, is_pure=home in ("math", "statistics", "numpy"))
     is_trusted = (home == "builtins" or home in AS_IS) and full not in _WITH_EFFECTS
-    if home == "numpy" and name in _NUMPY_WRITERS:
-        return OUTPUT
+    if home == "numpy" and name in (*_NUMPY_WRITERS, *_NUMPY_POLICIES):
+        return OUTPUT.named(name)
     if isinstance(value, type):
         is_number = home == "sympy" or (home == "numpy" and _is_array_or_scalar(value))
         return value if is_trusted or is_number else Unmodelled(full)

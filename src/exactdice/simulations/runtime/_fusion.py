@@ -15,12 +15,13 @@ from exactdice.simulations.snapshots import is_users
 
 _CONSUMERS = frozenset(
     """list tuple set frozenset sorted dict collections.Counter statistics.mean statistics.fmean sum
-    max min""".split()  # noqa: SIM905
+    max min statistics.median statistics.stdev statistics.pstdev statistics.variance
+    statistics.pvariance""".split()  # noqa: SIM905
 )
 _add = arithmetic(operator.add)
 
 
-def require_fusable(fold: Fold, callee: object, mapper: object, where: Hashable) -> None:
+def require_fusable(fold: Fold, callee: object, mapper: Any, where: Hashable) -> None:
     """Check the guess that was made from the names."""
     name = model.name if (model := model_of(callee)) else ""
     joins = (
@@ -32,8 +33,12 @@ def require_fusable(fold: Fold, callee: object, mapper: object, where: Hashable)
         is_right = joins or name in _CONSUMERS
     else:
         is_right = name == fold.name.lower()
-    if not is_right or not (mapper is None or mapper is map):
+    if not is_right or not (mapper is None or _is_pythons(*mapper)):
         current().settings.give_up(Abstraction.FUSION, where)
+
+
+def _is_pythons(mapper: object, name: str, function: object) -> bool:
+    return mapper is {"map": map, "filter": filter}[name] and function is not None
 
 
 def fold_in(fold: Fold, total: Any, item: Any, where: Hashable) -> object:
@@ -70,4 +75,4 @@ def fold_all(fold: Fold, items: object) -> object:
 def folded(fold: Fold, total: Any) -> object:
     if fold not in (Fold.MAX, Fold.MIN) or is_unknown(total):
         return total
-    return (max if fold is Fold.MAX else min)(total)
+    return BUILTINS[fold.name.lower()](total)

@@ -6,6 +6,7 @@ other gets plain values. Each is wrapped, so one that is passed on also comes ba
 """
 
 from collections.abc import Callable, Sequence
+from fractions import Fraction
 from types import BuiltinMethodType
 from typing import Any
 
@@ -17,10 +18,12 @@ from exactdice.simulations.abstractions import (
     Pile,
     as_text,
     computed,
+    exact_number,
     for_library,
     is_float,
     is_lazy,
     plain_type_of,
+    tagged,
     wrapped_set,
 )
 from exactdice.simulations.core import current
@@ -77,6 +80,18 @@ def on_plain_values(
     return run
 
 
+def array_total(name: str, result: object, values: Any) -> object:
+    """What NumPy has given for a function of some values. A sum or a mean gets its exact value."""
+    if name not in ("sum", "mean") or not is_float(result):
+        return result
+    values = values.plain() if is_lazy(values) else values
+    items = values.ravel() if is_array(values) else values if type(values) in (list, tuple) else ()
+    exact: list[Any] = list(map(exact_number, items))
+    if not exact or None in exact:
+        return result
+    return tagged(result, Fraction(sum(exact), len(exact) if name == "mean" else 1))
+
+
 def call_natively(callee: Any, arguments: Sequence[object], options: Options) -> object:
     kind = type(callee)
     if kind is Native:
@@ -104,9 +119,9 @@ def _method(method: Any, arguments: Sequence[Any], options: Options) -> object:
         arguments[0].is_outside(owner)
         return method(_ABSENT, *arguments[1:], **options)
     if is_array(owner) or is_numpy_scalar(kind):
-        return on_plain_values(method, may_be_irrational=name in _IRRATIONAL_METHODS)(
-            *arguments, **options
-        )
+        run = on_plain_values(method, may_be_irrational=name in _IRRATIONAL_METHODS)
+        result = run(*arguments, **options)
+        return result if arguments or options else array_total(name, result, owner)
     result = method(*arguments, **options)
     return wrapped_set(result) if type(result) in (set, frozenset) else result
 

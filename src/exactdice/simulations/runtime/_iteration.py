@@ -156,10 +156,15 @@ class Repeats:
 
 
 def passes_over(values: Any) -> float | None:
-    """How many passes a loop over these values makes, if it could be a loop of trials."""
+    """How many passes a loop over these values makes, if it could be a loop of trials.
+
+    It is True if there is no end to them.
+    """
     kind = type(values)
     if kind is range:
-        return abs(values.stop - values.start) // abs(values.step)  # type: ignore[no-any-return]
+        return max(-((values.start - values.stop) // values.step), 0)
+    if kind is Counting:
+        return True
     if kind is itertools.repeat:
         return operator.length_hint(values) or None
     if kind is list or (is_array(values) and values.dtype.kind == "i" and values.ndim == 1):
@@ -177,7 +182,7 @@ def distance(is_first: object, a: object, b: object) -> float | None:
     if is_unknown(a) or is_unknown(b):
         return math.inf
     ends: list[Any] = [None if is_lazy(x) else exact_number(x) for x in (a, b)]
-    return None if None in ends else abs(ends[0] - ends[1])
+    return True if None in ends else abs(ends[0] - ends[1])
 
 
 def begins(passes: object, answer: object) -> object:

@@ -2,6 +2,7 @@
 
 import operator
 from collections.abc import Callable, Sequence
+from functools import partial
 from types import MethodType
 from typing import Any
 
@@ -20,8 +21,8 @@ from exactdice.simulations.runtime._attributes import get_attribute, is_ordinary
 from exactdice.simulations.runtime._callables import Function, Generator
 from exactdice.simulations.runtime._gate import Native, call_natively
 from exactdice.simulations.runtime._machine import Machine
-from exactdice.simulations.runtime._op_table import IN_PLACE, ON_INTS, OPERATIONS
-from exactdice.simulations.runtime._placeholders import spread_arguments
+from exactdice.simulations.runtime._op_table import COMPARISONS, IN_PLACE, ON_INTS, OPERATIONS
+from exactdice.simulations.runtime._placeholders import compared_for_output, spread_arguments
 from exactdice.simulations.runtime._programs import UNBOUND, Program, Step
 from exactdice.simulations.runtime._regions import arms_are_idle, like_passes, read_by_pass
 from exactdice.simulations.runtime._statements import raised, read_cell
@@ -35,8 +36,14 @@ Registers = list[Any]
 class Entered(Signal):
     """The first pass of a loop that may be one of trials is about to begin."""
 
-    def __init__(self, loop: Loop, passes: float) -> None:
+    def __init__(self, loop: Loop, passes: float | None) -> None:
         self.loop, self.passes = loop, passes
+        """Roughly how many it makes, if that can be told."""
+
+
+def _may_be_trials(loop: Loop, passes: float | None) -> bool:
+    """`passes` is None after the first, and True where their number is open."""
+    return passes is True or (passes is not None and (loop.is_while or passes > 1))
 
 
 def link(machine: Machine, program: Program) -> list[Step]:
@@ -145,6 +152,8 @@ class _Linker:
             return namespace.imported if node.op is Op.IMPORT else namespace.builtin
         if self.program is self.machine.prelude.adding:
             return self._add_in_another_order
+        if node.shown and node.op in COMPARISONS:
+            return partial(compared_for_output, OPERATIONS[node.op])
         return (IN_PLACE if node.in_place else OPERATIONS)[node.op]
 
     def _add_in_another_order(self, total: object, result: object) -> object:
@@ -252,6 +261,11 @@ class _Linker:
             ):
                 owner = object.__new__(callee)
                 callee, arguments = callee.__init__, (owner, *arguments)
+            elif kind is not Function and machine.overloads and machine.searching:
+                result = machine.overloads.call(callee, arguments, options)
+                is_usual = result is NotImplemented
+                v[target] = call_natively(callee, arguments, options) if is_usual else result
+                return then
             elif kind is Native:
                 v[target] = callee.call(arguments, options)
                 return then
@@ -280,6 +294,10 @@ class _Linker:
 
                 def step(v: Registers) -> int:
                     machine.entered[loop] = machine.made
+                    if machine.searching:
+                        machine.entries.pop(loop, None)
+                    elif loop is machine.stop and len(machine.frames) == 1:
+                        raise Suspend  # A trial has left its loop, and has come round to it again.
                     return then
 
             case nodes.PassEnd():
@@ -293,9 +311,9 @@ class _Linker:
 
                 def step(v: Registers) -> int:
                     passes, v[target] = v[target], None
-                    if machine.searching and not machine.atomic and (passes or 0) > 1:
+                    if machine.searching and not machine.atomic and _may_be_trials(loop, passes):
                         machine.frames[-1].pc = then
-                        raise Entered(loop, passes)
+                        raise Entered(loop, None if passes is True else passes)
                     return then
 
         return step
@@ -316,7 +334,8 @@ class _Linker:
                     try:
                         return jump if bool(v[source]) == when else then
                     except (Refinement, Undecided):
-                        if is_lazy(v[source]) and opaque_site() and arms_are_idle(machine, node):
+                        site = None if machine.keeps_text() else opaque_site()
+                        if is_lazy(v[source]) and site and arms_are_idle(machine, node, site):
                             return join
                         raise
 

@@ -1,12 +1,13 @@
 """`Machine`: runs frames, on a stack of its own, so that a run can stop at any loop or draw."""
 
 from collections import abc
-from collections.abc import Callable, Sequence
-from typing import Any
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any, Protocol
 
 from exactdice.errors import ExactDiceError, LimitError
 from exactdice.limits import state_limit
-from exactdice.simulations.abstractions import Options, is_atom, is_lazy
+from exactdice.simulations.abstractions import Options, Undecided, is_atom, is_lazy
 from exactdice.simulations.core import (
     SUMMARY,
     Overrun,
@@ -34,6 +35,16 @@ _WIDTH_WORTH_MERGING = 36
 _STEPS_PER_STATE = 5  # Of the limit on states, for a run that cannot stop.
 _APART = {"script", "made", "top", "bottom", "width", "chance_done", "passes", "calls", "gap"}
 _APART |= {"replaced", "exposed", "entered", "closable", "atomic"}
+
+
+class Overloads(Protocol):
+    """What Python's own operations mean for the values that a script's trials have left."""
+
+    def call(self, callee: object, arguments: Sequence[object], options: Options) -> object:
+        """The result of a native call, or NotImplemented to make it as usual."""
+
+    def retry(self, node: nodes.Node, values: list[Any]) -> bool:
+        """Do the work of a node that such a value has cut short, if that can be done."""
 
 
 class Machine(Run):
@@ -64,6 +75,9 @@ class Machine(Run):
         """The loop at whose next pass a trial ends."""
         self.rescue: Callable[[Signal], bool] | None = None
         """In a script, it may pass over the statement that a signal has cut short."""
+        self.overloads: Overloads | None = None
+        self.entries: dict[Loop, Any] = {}
+        """In a script, how things stood at the first pass of each loop that is running."""
         self._programs: dict[Definition, Program] = {}
         self._most_steps = max(_STEPS_PER_STATE * state_limit(), _PASSES_PER_STATE)
 
@@ -231,6 +245,10 @@ class Machine(Run):
                     remedy="Use smaller numbers",
                 ) from None
             if isinstance(error, Signal):
+                is_open = self.searching and isinstance(error, Undecided)
+                if is_open and self.overloads and self.overloads.retry(node, frame.values):
+                    frame.pc += 1
+                    return
                 if (value := placeholder(error, node, frame.values)) is None:
                     raise error
                 if node.target is not None:
@@ -304,6 +322,17 @@ class Machine(Run):
                 yield work(), self.top, self.bottom
         finally:
             vars(self).update(saved)
+
+    @contextmanager
+    def set_aside(self, heap: Heap) -> Iterator[None]:
+        """Leave this run as it is, while another search is made on a heap of its own."""
+        saved, frames = dict(vars(self)), self.frames.copy()
+        self.heap, self.searching, self.stop, self.rescue = heap, False, None, None
+        try:
+            yield
+        finally:
+            vars(self).update(saved)
+            self.frames[:] = frames
 
     def leaves_alone(self, work: Callable[[], object], held: Sequence[object]) -> bool:
         hidden, made, rescue = self.hidden, self.made, self.rescue

@@ -23,6 +23,7 @@ from exactdice.simulations.abstractions import (
     is_set,
     is_unknown,
     note_rounding,
+    percent_formatted,
     plain_type_of,
     required_exact,
     with_exact,
@@ -88,7 +89,9 @@ def _shifting(a: object, b: object, in_place: bool) -> object:
 
 
 def _formatting(a: object, b: object, in_place: bool) -> object:
-    return as_text(operator.mod, a, b) if type(a) is str else NotImplemented
+    if type(a) is not str:
+        return NotImplemented
+    return as_text(percent_formatted if current().keeps_text() else operator.mod, a, b)
 
 
 _GUARDS: dict[object, Callable[[Any, Any, bool], object]] = {

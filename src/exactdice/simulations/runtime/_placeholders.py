@@ -11,6 +11,7 @@ from typing import Any
 
 from exactdice.simulations.abstractions import (
     Aliased,
+    Count,
     Opaque,
     Sink,
     Summary,
@@ -66,6 +67,13 @@ def placeholder(signal: Signal, node: nodes.Node, values: list[Any]) -> object:
     except Exception:
         return None
     return kind and put_off(kind, site, operands)
+
+
+def compared_for_output(compare: Callable[..., object], a: object, b: object) -> object:
+    """To decide how two counts compare would end the run, so that is put off at once."""
+    if type(a) is Count is type(b) and a.terms != b.terms and (site := opaque_site()):
+        return put_off(bool, site, ())
+    return compare(a, b)
 
 
 def spread_arguments(callee: object, arguments: Iterable[Any]) -> list[Any]:

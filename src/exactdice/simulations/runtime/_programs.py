@@ -69,7 +69,8 @@ class Program(Fixed):
         self.steps: list[Step] = []
         self.blank: list[object] = []
         """The registers of a new frame: its constants, and the cells of its globals."""
-        self.targets: list[Any] = []
+        self.targets: list[int] = []
+        """Where each node puts a value. The last register takes those that are not wanted."""
         self._spots: dict[tuple[int, bool], Spot] = {}
         given = getattr(definition.node, "args", None)
         is_simple = not (given and (given.vararg or given.kwonlyargs or given.kwarg))
@@ -88,7 +89,7 @@ class Program(Fixed):
             self.blank[register] = written(value)
         for register, name in code.globals.items():
             self.blank[register] = self.namespace.cell(name)
-        self.targets = [node.target for node in code.nodes]
+        self.targets = [-1 if node.target is None else node.target for node in code.nodes]
         return code
 
     @property

@@ -15,6 +15,8 @@ from exactdice.simulations.abstractions import (
     identity,
     is_atom,
     mapped,
+    plain_type_of,
+    put_off,
     without_skips,
 )
 from exactdice.simulations.core import WHOLE, Abstraction, Overrun, Refusal, Site
@@ -33,20 +35,33 @@ def _copy(frame: Frame, pc: int, region: nodes.JumpTarget) -> Frame:
     return made
 
 
-def arms_are_idle(machine: Machine, branch: nodes.Branch) -> bool:
-    """Whether neither way from a branch does anything, so that its test need not be decided."""
+def arms_are_idle(machine: Machine, branch: nodes.Branch, site: Site) -> bool:
+    """Whether neither way from a branch does anything, so that its test need not be decided.
+
+    Each may give a plain value, of one type. That is then put off.
+    """
     frame, join = machine.frames[-1], branch.join
     assert join is not None
     live = frame.program.liveness.before
     later = registers_in(live[join.pc])
 
+    kinds: dict[int, type] = {}
+
     def run_both() -> None:
         for start in (frame.pc + 1, branch.to.pc):
             machine.nested(copy := _copy(frame, start, join))
-            if any(copy.values[register] is not frame.values[register] for register in later):
-                raise ValueError
+            for register in later:
+                if (value := copy.values[register]) is not frame.values[register]:
+                    kind = kinds.setdefault(register, plain_type_of(value))
+                    is_plain = kind is plain_type_of(value) and kind in (str, int, float, bool)
+                    if frame.program.code.names[register] or not is_plain:
+                        raise ValueError
 
-    return machine.leaves_alone(run_both, [frame.values[x] for x in registers_in(live[frame.pc])])
+    if not machine.leaves_alone(run_both, [frame.values[x] for x in registers_in(live[frame.pc])]):
+        return False
+    for register, kind in kinds.items():
+        frame.values[register] = put_off(kind, site, [frame.values[branch.source]])
+    return True
 
 
 def read_by_pass(program: Program, pc: int) -> list[int]:

@@ -2,6 +2,8 @@
 
 import types
 from collections.abc import Mapping, Sequence
+from enum import EnumType
+from functools import cached_property
 from typing import Any
 
 from exactdice.simulations.abstractions import (
@@ -30,6 +32,9 @@ def require_followable(name: str, bases: Sequence[object], members: Mapping[str,
     """Refuse a class whose instances would do something that is not followed."""
     if "__del__" in members:
         raise not_covered(f"`__del__`, which {name} defines,", "Call a method in its place")
+    is_enum = any(isinstance(base, EnumType) for base in bases)
+    if is_enum and cached_property in map(type, members.values()):
+        raise not_covered(f"a `cached_property` of the enum {name}", "Use `property`")
     for base in bases:
         is_class = issubclass(type(base), type)
         if base in (Set, FrozenSet) or not (
@@ -49,7 +54,7 @@ def new_class(body: Function, bases: list[object], options: dict[str, object]) -
         members["__module__"], members["__annotations__"] = body.program.namespace.name, {}
         members["__qualname__"] = body.program.definition.qualname
         body(members, own)
-        require_followable(name, (), members)
+        require_followable(name, bases, members)
         for key in _IMPLICIT.keys() & members.keys():
             if type(members[key]) is Function:
                 members[key] = _IMPLICIT[key](members[key])

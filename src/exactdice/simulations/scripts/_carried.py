@@ -1,7 +1,7 @@
 """What stands, during one trial, for the things that earlier trials have changed."""
 
 import operator
-from collections.abc import Hashable, Iterable, Iterator
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from functools import reduce
 from typing import Any, NoReturn
 
@@ -10,6 +10,8 @@ from exactdice.simulations.abstractions import (
     Cause,
     Count,
     Drifted,
+    Options,
+    Provenance,
     Unknown,
     exact_number,
     is_lazy,
@@ -17,6 +19,7 @@ from exactdice.simulations.abstractions import (
 )
 from exactdice.simulations.core import WHOLE, Place, Refusal, Site, SiteLevel, current
 from exactdice.simulations.runtime import arithmetic
+from exactdice.simulations.scripts._running_values import Recording, Running
 from exactdice.simulations.snapshots import Cell, Freezer, Thawer, is_array
 
 ONE_TRIAL = "Write one trial as a function, and give that to exact, or to solve with --call"
@@ -36,8 +39,15 @@ def is_addend(value: object) -> bool:
     return issubclass(type(value), (Count, Drifted)) or exact_number(value) is not None
 
 
-class TrialNumber(Unknown):
-    pass
+def _reads_tallies(value: Any) -> bool:
+    if type(value) is Running:
+        return value.cause.provenance is not Provenance.TRIAL_NUMBER
+    return issubclass(type(value), Carried)
+
+
+class TrialNumber(Recording):
+    def names_the_trial(self) -> bool:
+        return True
 
 
 class LeftOver(Unknown):
@@ -67,30 +77,42 @@ class Carried(Aliased):
         return Cause(_reason(self.name), _RESET)
 
 
-class Tally(Carried):
+class Tally(Recording, Carried):
     """A number that earlier trials have left, plus what this one has added."""
 
     def __init__(self, name: str, added: Any = 0) -> None:
         self.name, self.added = name, added
 
     def frozen(self, freezer: Freezer, site: Site) -> Hashable:
+        freezer.see(self)
         return _tally, self.name, freezer.value(self.added, site.aspect(Tally))
 
     def __add__(self, other: Any) -> Unknown:
+        if is_lazy(other) and not (is_addend(other) or _reads_tallies(other)):
+            other = other.addend()
         if is_addend(other):
             return Tally(self.name, _add(self.added, other))
-        if is_lazy(other) and not issubclass(type(other), Carried):
-            other.plain()  # What this trial adds is not known.
-        return self.derived()
+        return self.recorded(operator.add, self, other)
 
     __radd__ = __add__
 
-    def __sub__(self, other: object) -> Unknown:
-        return self.derived() if issubclass(type(other), Carried) else self + _times(other, -1)
+    def __sub__(self, other: Any) -> Unknown:
+        if _reads_tallies(other):
+            return self.recorded(operator.sub, self, other)
+        return self + _times(other, -1)
 
 
 def _tally(thawer: Thawer, name: str, added: Hashable) -> Tally:
-    return Tally(name, thawer.one(added))
+    made: Tally = thawer.new(Tally(name))
+    made.added = thawer.one(added)
+    return made
+
+
+class Length(Recording, Carried):
+    """The length of a list of results, to which this trial has `added` so many."""
+
+    def __init__(self, name: str, added: int) -> None:
+        self.name, self.added = name, added
 
 
 class Joined(Carried):
@@ -176,6 +198,11 @@ class Appended(Carried):
         self.store: Any = Cell(name, (items[0],) if is_even and type(items[0]) is not list else ())
         self.cast = {"i": int, "u": int, "b": bool}.get(old.dtype.kind) if is_array(old) else None
 
+    def answer(self, name: str, arguments: Sequence[Any], options: Options) -> object:
+        if name == "len" and not self.is_filled:
+            return Length(self.name, len(self.store.value))
+        return super().answer(name, arguments, options)
+
     def append(self, value: object) -> None:
         self.store.value += (value,)
 
@@ -192,7 +219,7 @@ class Appended(Carried):
             return (
                 own[0]
                 if is_addend(own[0])
-                else (own[0] if type(own[0]) is Unknown else self).plain()
+                else (own[0] if type(own[0]) in (Unknown, Running) else self).plain()
             )
         is_own = type(index) is int and -len(own) <= index < 0 and not self.is_filled
         return own[index] if is_own else self.plain()
@@ -211,7 +238,15 @@ def _python_type_of(value: Any) -> type:
 
 
 class PackOrder(Site):
-    """The order in which the last trial left a pack. It is of no account once that is shuffled."""
+    """The order in which a pack was left. It is of no account once that is shuffled again."""
+
+    def __init__(self, cause: Cause) -> None:
+        super().__init__("", {})
+        self.cause = cause
+
+    @classmethod
+    def carried(cls, name: str) -> "PackOrder":
+        return cls(Cause(_reason(f"the order of {name}"), "Shuffle it at the start of each trial"))
 
     def keep(self, level: SiteLevel = WHOLE) -> NoReturn:
-        raise Refusal(_reason(f"the order of {self.name}"), "Shuffle it at the start of each trial")
+        Unknown(self.cause).plain()

@@ -5,16 +5,16 @@ from collections.abc import Iterable
 from types import MethodType
 from typing import Any
 
-from exactdice.simulations.abstractions import exact_number, is_set, is_unknown
+from exactdice.simulations.abstractions import DISPLAYS, exact_number, is_lazy, is_set, is_unknown
 from exactdice.simulations.draws import Dealer, Draw, Maker
 from exactdice.simulations.loading import ModuleView
-from exactdice.simulations.lowering import Loop, dotted
+from exactdice.simulations.lowering import Loop, dotted, names_in
 from exactdice.simulations.runtime import Cached, Frame, Function, Namespace
-from exactdice.simulations.snapshots import Cell, is_users
+from exactdice.simulations.snapshots import Cell, is_users, is_value
 
-_CHANGERS = {"append", "extend", "insert", "pop", "remove", "clear", "add", "discard", "update"}
-_CHANGERS |= {"sort", "reverse", "setdefault", "popleft", "appendleft", "rotate", "popitem"}
-_CHANGERS |= {"shuffle", "heappush", "heappop", "heapify", "insort", "setattr", "fill", "subtract"}
+CHANGERS = {"append", "extend", "insert", "pop", "remove", "clear", "add", "discard", "update"}
+CHANGERS |= {"sort", "reverse", "setdefault", "popleft", "appendleft", "rotate", "popitem"}
+CHANGERS |= {"shuffle", "heappush", "heappop", "heapify", "insort", "setattr", "fill", "subtract"}
 _WRITES = (ast.Global, ast.Nonlocal, ast.Delete)
 
 
@@ -30,6 +30,11 @@ class Surroundings:
         return cls(
             {name: frame.values[own.register] for name, own in bindings}, frame.program.namespace
         )
+
+    def cell_of(self, name: str) -> Cell | None:
+        """The cell of a name that a function shares."""
+        found = self._variables[name] if name in self._variables else self._namespace.cell(name)
+        return found if type(found) is Cell else None
 
     def value_of(self, node: ast.AST | None) -> Any:
         """The object at the root of a dotted name, or None."""
@@ -51,7 +56,7 @@ def _holder(node: ast.AST) -> ast.expr | None:
     match node:
         case ast.Attribute(owner, _, ast.Store()) | ast.Subscript(owner, _, ast.Store()):
             return owner
-        case ast.Attribute(owner, name) if name in _CHANGERS:
+        case ast.Attribute(owner, name) if name in CHANGERS:
             return owner
     return None
 
@@ -60,9 +65,14 @@ def _is_container(value: object) -> bool:
     return type(value) in (list, dict) or is_set(value)
 
 
-def changed_by(root: ast.AST, names: Surroundings) -> list[object]:
-    """The containers that a statement changes by name."""
-    return list(filter(_is_container, (names.value_of(_holder(node)) for node in ast.walk(root))))
+def gathered_by(root: ast.stmt) -> list[str]:
+    """The variables in which a statement counts or gathers something, in a loop."""
+    if isinstance(root, ast.Assign):
+        has_loop = ast.comprehension in map(type, ast.walk(root.value))
+        return names_in(root.targets, ast.Store) if has_loop else []
+    nodes = ast.walk(root) if isinstance(root, (ast.For, ast.While)) else ()
+    holders = (x.target if type(x) is ast.AugAssign else _holder(x) for x in nodes)
+    return list(dict.fromkeys(filter(None, (".".join(dotted(x)) for x in holders))))
 
 
 def sampled(node: ast.AST, names: Surroundings) -> list[object]:
@@ -126,13 +136,14 @@ class Effects:
     """Whether a statement, or any function that it names, may draw, jump or change an object."""
 
     def __init__(self, node: ast.AST, names: Surroundings) -> None:
-        self.draws = self.writes = False
+        self.draws = self.writes = self.prints = False
+        self.bodies: list[tuple[ast.AST, Surroundings]] = []
+        """The statement and those functions."""
         inside = [n for n in ast.walk(node) if n is not node]
         is_loop = type(node) in (ast.For, ast.While)
         jumps = (ast.Return,) if is_loop else (ast.Return, ast.Break, ast.Continue)
         self.jumps = any(isinstance(n, jumps) for n in inside)
         returns = [n for n in inside if type(n) is ast.Return]
-        self.returns = bool(returns)
         is_last = type(node) is ast.If and not node.orelse and returns == node.body[-1:]
         self.is_guard = is_last and returns[0].value is None
         """Whether it is an `if` that ends in a bare `return`, as when input is checked."""
@@ -140,20 +151,22 @@ class Effects:
         self._read(node, names)
 
     def _read(self, root: ast.AST, names: Surroundings) -> None:
+        self.bodies.append((root, names))
         given = {node.arg for node in ast.walk(root) if type(node) is ast.arg}
         for node in ast.walk(root):
             if type(node) in (ast.Name, ast.Attribute):
                 self._reach([names.value_of(node)])
+                self.prints |= "".join(dotted(node)[-1:]) in {*DISPLAYS, "stdout"}
             if (holder := _holder(node)) is not None:
                 self.writes |= not is_unknown(names.value_of(holder))
             if type(node) is ast.AugAssign and type(node.target) is ast.Name:
                 held = type(names.value_of(node.target))
                 self.writes |= node.target.id in given or hasattr(held, "copy")  # As `x += [1]`.
-            self.writes |= isinstance(node, _WRITES) or getattr(node, "id", "") in _CHANGERS
+            self.writes |= isinstance(node, _WRITES) or getattr(node, "id", "") in CHANGERS
 
     def _reach(self, values: Iterable[Any]) -> None:
         for value in values:
-            if id(value) in self._seen or is_unknown(value):
+            if id(value) in self._seen or is_lazy(value):
                 continue
             self._seen.add(id(value))
             kind = type(value)
@@ -165,6 +178,11 @@ class Effects:
                 self._read(definition.node, Surroundings(cells, value.program.namespace))
             elif kind in (MethodType, staticmethod, classmethod, Cached):
                 self._reach([value.__wrapped__ if kind is Cached else value.__func__])
+            elif kind in (list, tuple, dict):
+                self._reach(
+                    x for x in (value.values() if kind is dict else value) if not is_value(x)
+                )
             elif is_users(kind := value if issubclass(kind, type) else kind):
                 members = (x for own in kind.__mro__ for x in vars(own).values())
                 self._reach(x for x in members if type(x) in (Function, staticmethod, classmethod))
+                self._reach(getattr(value, "__dict__", {}).values() if kind is not value else ())

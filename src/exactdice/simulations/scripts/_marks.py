@@ -1,9 +1,16 @@
 """`Marks`: the places that the trials of one loop have been seen to change, and their stand-ins."""
 
 from collections import defaultdict, deque
+from numbers import Number
 from typing import Any, NamedTuple
 
-from exactdice.simulations.abstractions import Pile, exact_number, is_unknown
+from exactdice.simulations.abstractions import (
+    Pile,
+    exact_number,
+    is_lazy,
+    is_unknown,
+    plain_type_of,
+)
 from exactdice.simulations.core import SUMMARY, Refusal, Signal
 from exactdice.simulations.loading import Simulation
 from exactdice.simulations.lowering import Loop, registers_in
@@ -24,6 +31,7 @@ from exactdice.simulations.scripts._tally_names import TallyNames, key_text
 from exactdice.simulations.snapshots import Cell, Heap, Parts, is_array, parts_of, refill
 
 _MOST_CONTAINERS = 100
+MarkKey = tuple[int, int | str | None]
 
 
 class Numbered(Signal):
@@ -42,12 +50,21 @@ class Mark(NamedTuple):
     how: str = ""
     """The object is "shuffled", "cleared", "resumed", an array of "cells", or as in `Numbered`."""
 
+    @property
+    def key(self) -> MarkKey:
+        return id(self.holder), self.slot
+
 
 def part_at(holder: object, slot: int | str) -> object:
     _, _, items, attributes = parts_of(holder) or Parts()
     if isinstance(slot, str):
         return attributes.get(slot)
     return items[slot] if slot < len(items) else None
+
+
+def _is_figure(value: object) -> bool:
+    """Whether it is a number that earlier trials have left."""
+    return is_lazy(value) and issubclass(plain_type_of(value), Number)
 
 
 class Marks:
@@ -70,15 +87,19 @@ class Marks:
             x for x in registers_in(live[loop.top.pc] | live[frame.pc]) if x not in loop.own
         ]
         self.registers.sort(key=lambda register: not frame.program.code.names[register])
-        self.all: dict[tuple[int, int | str | None], Mark] = {}
+        self.all: dict[MarkKey, Mark] = {}
         self.stand_ins: list[tuple[Mark, Any]] = []
         self.asked = KeysAsked()
+        self.tested = Cell("?", ())
+        """The last test by which a pass could have left the loop, with its `Exit`."""
         self.inner: dict[str, dict[object, Cell]] = defaultdict(dict)
         """For each dict that gains keys, the containers under them."""
         self.listed: set[str] = set()
         """The tallies that get one more item in every trial."""
         self.left_out: set[str] = set()
         """What the trials change, but not by adding to it."""
+        self.seeds = {*simulation.machine.streams.used}
+        """The streams that the trials may draw from."""
         resumed = self._resume_containers()
         self.before = self.heap()
         self._names = TallyNames(self.before)
@@ -162,14 +183,14 @@ class Marks:
                 return Joined(mark.name, type(old))
             return (
                 Tally(mark.name)
-                if is_unknown(old) or exact_number(old) is not None
+                if is_unknown(old) or exact_number(old) is not None or _is_figure(old)
                 else Carried(mark.name)
             )
         old = mark.holder
         if mark.how == "cleared":
             return old
         if mark.how == "shuffled":
-            return Pile(list(old), forgotten=PackOrder(mark.name, {}))
+            return Pile(list(old), forgotten=PackOrder.carried(mark.name))
         if isinstance(old, dict) and mark.how != "filled":
             return KeyedTallies(mark.name, old, present, self.asked, self.inner[mark.name])
         if is_array(old) and old.dtype.kind in "SU":  # It cuts short what is put in it.

@@ -4,25 +4,41 @@ Whatever a pass is seen to change is marked, and the search starts again with a 
 place. So a pass that ends without a refusal has read nothing that an earlier one can have changed.
 """
 
-from collections import Counter, defaultdict
+import operator
+from fractions import Fraction
 from typing import Any
 
-from exactdice.dice import Die, weights_of
+from exactdice.dice import Die
 from exactdice.errors import InputError, SimulationError
-from exactdice.simulations.abstractions import Cause, Provenance, Undecided, Unknown, exact_number
-from exactdice.simulations.core import Refinement, Refusal
+from exactdice.simulations.abstractions import (
+    Cause,
+    Provenance,
+    Undecided,
+    Unknown,
+    exact_number,
+    is_lazy,
+)
+from exactdice.simulations.core import Refinement, Refusal, Signal
 from exactdice.simulations.loading import Simulation
 from exactdice.simulations.lowering import Loop
-from exactdice.simulations.runtime import Frame
+from exactdice.simulations.runtime import Counting, Frame
 from exactdice.simulations.scripts._carried import ONE_TRIAL, Appended, LeftOver, TrialNumber
+from exactdice.simulations.scripts._changes import left_over
 from exactdice.simulations.scripts._effects import Surroundings, added_to
 from exactdice.simulations.scripts._keyed_tallies import KeyedTallies, NestedTallies
 from exactdice.simulations.scripts._marks import Mark, Marks, Numbered, part_at
 from exactdice.simulations.scripts._passes import Passes
-from exactdice.simulations.snapshots import Cell, Freezer, Replaced
+from exactdice.simulations.scripts._running_values import (
+    Expression,
+    Reading,
+    has_unknown,
+    linear_form,
+)
+from exactdice.simulations.scripts._stop_rules import Stopping, StopRule, exit_at, stopping
+from exactdice.simulations.snapshots import Cell, Freezer, Replaced, Snapshot
 from exactdice.simulations.solving import refined
 
-_ABOVE = Cause("this depends on how the trials above came out", ONE_TRIAL)
+_ABOVE = Cause("this depends on how the trials above came out", ONE_TRIAL, None, Provenance.ONE_RUN)
 _NUMBER = Cause(
     "a trial depends on its own number, so the trials are not alike",
     ONE_TRIAL,
@@ -32,7 +48,7 @@ _NUMBER = Cause(
 
 
 class Trial:
-    """`frame` is at the start of the first pass. After `solve` it is at the end of the loop."""
+    """`frame` is at the start of the first pass. After `leave` it is at the end of the loop."""
 
     def __init__(self, simulation: Simulation, frame: Frame, loop: Loop, progress: bool) -> None:
         self.simulation, self.machine, self.progress = simulation, simulation.machine, progress
@@ -40,18 +56,28 @@ class Trial:
         self.frame, self.loop, self.marks = frame, loop, Marks(simulation, frame, loop)
         self.place = self.marks.place
         self.replaced: Replaced = {}
-        """The objects that the loop has left unknown."""
+        """What stands for each object that the loop has changed."""
         self.has_tallies = False
         self.is_sweep = False
-        """Whether it was refused since its passes differ, so that the trials may be inside it."""
-        self._first = frame.values.copy()
+        """Whether it was refused since its passes are numbered, so the trials may be inside it."""
+        self.passes_differ = False
+        """Whether it was refused for that, or since a pass reads what an earlier one has left."""
+        self.found: dict[str, Any] = {}
+        self.stopping: Stopping | None = None
+        self.counters: list[Reading] = []
+        """What its stop rule reads."""
+        self.first = frame.values.copy()
+        self._is_open = loop.is_while or type(frame.values[loop.own[0]]) is Counting
+        self._exit = loop.done.pc
 
     def solve(self) -> dict[str, Any]:
         """What one trial adds to each tally."""
         simulation, machine, marks, loop = self.simulation, self.machine, self.marks, self.loop
         self._mark_unknowns()
         simulation.layers.append(marks.before)
+        rescue = machine.rescue
         machine.searching, machine.stop = False, loop
+        machine.rescue = lambda signal: self._stays(signal) or bool(rescue and rescue(signal))
         try:
             found = refined(lambda: self._search((True, True)))
             for present in [(False, False), (True, False), (False, True)][: marks.asked.keys**2]:
@@ -65,19 +91,80 @@ class Trial:
             self._reset()
             simulation.layers.pop()
             machine.heap, machine.searching, machine.stop = simulation.base, True, None
-        counters = set(loop.index) if loop.is_while else set()
-        steady = {name for name in counters & found.keys() - marks.listed if _is_step(found[name])}
-        if loop.is_while and len(steady | (counters & marks.listed)) != 1:
-            self.is_sweep = True
-            raise Refusal("this loop does not make a fixed number of trials", ONE_TRIAL, self.place)
-        self.has_tallies = bool(found.keys() - steady)
+            machine.rescue = rescue
+        is_fixed = self.stopping is not None and self.stopping.is_fixed and not self.counters[1:]
+        steady = {x.name for x in self.counters if is_fixed and not x.is_length}
+        self.found, self.has_tallies = dict(found), bool(found.keys() - steady)
         for name in added_to(loop, Surroundings.of_frame(self.frame)):
             if (
                 name not in marks.left_out
             ):  # The loop is written to add to it, though no trial does.
                 found.setdefault(name, Die([0]))
-        self._leave()
         return {name: value for name, value in found.items() if name not in steady}
+
+    def _stays(self, signal: Signal) -> bool:
+        """At an undecided test that could end the loop, note it, and take the arm that goes on."""
+        frames = self.machine.frames
+        if not (self._is_open and isinstance(signal, Undecided) and len(frames) == 1):
+            return False
+        if (way_out := exit_at(frames[0].program.code, frames[0].pc, self.loop)) is None:
+            return False
+        if self.marks.tested.value:
+            raise self._not_counted()
+        self.marks.tested.value, frames[0].pc = (way_out, signal.value), way_out.staying
+        return True
+
+    def _not_counted(self) -> Refusal:
+        self.is_sweep = self.passes_differ = True
+        return Refusal("this loop does not make a fixed number of trials", ONE_TRIAL, self.place)
+
+    def _stop(self, passes: Passes, found: dict[str, Any]) -> Stopping:
+        rule = next(iter(passes.rules)) if len(passes.rules) == 1 else None
+        form = rule and linear_form(Expression(operator.sub, rule.test.operands))
+        if rule is None or form is None or rule.test.function is round:
+            raise self._not_counted()
+        self.counters, self._exit = [x for x in form if x is not None], rule.exit.leaving
+        names = [x.name for x in self.counters]
+        if not found.keys() & names or not passes.spoiled.isdisjoint(names) or "" in names:
+            raise self._not_counted()
+        law = passes.law_of(["?tested", *names], lambda *parts: self._gains(*parts))
+        gains: dict[Fraction, Fraction] = {}
+        is_prompt = type(law) is Die
+        for (is_tested, *parts), chance in law.items() if is_prompt else ():
+            gain = sum(
+                (form[x] * part for x, part in zip(self.counters, parts, strict=True)), Fraction(0)
+            )
+            gains[gain], is_prompt = (
+                gains.get(gain, 0) + chance,
+                is_prompt and (is_tested or not gain),
+            )
+        stop = stopping(rule, self._first_gap(rule, form), gains, is_prompt=is_prompt)
+        if stop is None or not self.accepts(stop):
+            raise self._not_counted()
+        return stop
+
+    def _gains(self, is_tested: bool, *parts: Any) -> tuple[object, ...]:
+        pairs = zip(self.counters, parts, strict=True)
+        return is_tested, *(len(part) if x.is_length else part for x, part in pairs)
+
+    def _first_gap(self, rule: StopRule, form: dict[Reading | None, Fraction]) -> Fraction | None:
+        self._reset()
+        gap, marks = form.get(None, Fraction(0)), {x.name: x for x in self.marks.all.values()}
+        for reading in self.counters:
+            if (mark := marks.get(reading.name)) is None or mark.how == "resumed":
+                return None
+            old: Any = mark.holder if mark.slot is None else part_at(mark.holder, mark.slot)
+            if (
+                is_lazy(old)
+                or (start := exact_number(len(old) if reading.is_length else old)) is None
+            ):
+                return None
+            gap += form[reading] * start
+        return None if has_unknown(rule.test) else gap
+
+    def accepts(self, stop: Stopping) -> bool:
+        """Whether a loop that ends so is one of trials, and not a game played to a score."""
+        return stop.is_exact or stop.is_fixed
 
     def _variable(self, name: str) -> Mark | None:
         """Where a variable of the loop is kept."""
@@ -111,7 +198,8 @@ class Trial:
         self.machine.heap.restore()
         self.machine.heap = self.marks.before
         self.marks.before.restore()
-        self.frame.values[:] = self._first
+        self.frame.values[:] = self.first
+        self.marks.tested.value = ()
 
     def _search(self, present: tuple[bool, bool]) -> dict[str, Any]:
         marks = self.marks
@@ -119,61 +207,72 @@ class Trial:
         marks.stand_ins = [(mark, marks.stand_in(mark, present)) for mark in marks.all.values()]
         for mark, new in sorted(marks.stand_ins, key=lambda pair: pair[0].slot is None):
             marks.put(mark, new)
-        self._number_the_trial(TrialNumber(_NUMBER))
+        self.number_the_trial(TrialNumber(_NUMBER))
         stores = [
             new.store for _, new in marks.stand_ins if isinstance(new, (Appended, KeyedTallies))
         ]
         stores += [cell for cells in marks.inner.values() for cell in cells.values()]
-        heap = self.machine.heap = marks.heap(*stores)
-        passes = Passes(marks, Freezer(heap).snapshot([self.frame]), self.progress)
+        passes = self.passes = self.search([*stores, marks.tested])
         try:
             passes.explore()
-            return passes.tallies()
+            found = self.tallies(passes)
+            self.stopping = self._stop(passes, found) if self._is_open else None
+            return found
         except (SimulationError, Undecided) as error:
-            cause = passes.failure or error
-            self.is_sweep = isinstance(cause, Undecided) and cause.value.cause is _NUMBER
+            if isinstance(cause := passes.failure or error, Undecided):
+                self.passes_differ, provenance = True, cause.value.cause.provenance
+                self.is_sweep = provenance in (Provenance.TRIAL_NUMBER, Provenance.INPUT)
             raise
-        except Numbered as found:
-            if not marks.add(found.values, None, found.how):
-                self.is_sweep = True
+        except Numbered as numbered:
+            if not marks.add(numbered.values, None, numbered.how):
+                self.is_sweep = self.passes_differ = True
                 raise Refusal(_NUMBER.reason, ONE_TRIAL, self.place) from None
-        except NestedTallies as found:
+        except NestedTallies as nested:
             self._reset()
-            marks.nest(found)
+            marks.nest(nested)
         except InputError as error:
             raise Refusal(error.cause, ONE_TRIAL, self.place) from None
         raise Refinement
 
-    def _number_the_trial(self, number: Unknown) -> None:
+    def search(self, stores: list[Cell]) -> Passes:
+        return Passes(self.marks, self.start(stores, [self.frame]), self.progress)
+
+    def start(self, stores: list[Cell], frames: list[Frame]) -> Snapshot:
+        heap = self.machine.heap = self.marks.heap(*stores)
+        return Freezer(heap).snapshot(frames)
+
+    def tallies(self, passes: Passes) -> dict[str, Any]:
+        found = passes.tallies()
+        if passes.failure is not None:  # Nothing is only added to.
+            raise passes.failure
+        return found
+
+    def number_the_trial(self, number: object) -> None:
         for register in self.loop.own:
             self.frame.values[register] = None
         self._set(() if self.loop.is_while else self.loop.index, number)
 
-    def _leave(self) -> None:
-        """Put an unknown wherever the loop would have left something of its own."""
+    def leave(self) -> None:
+        """Put what stands for it wherever the loop would have left something of its own."""
         marks, after = self.marks, LeftOver(_ABOVE)
-        for mark in sorted(marks.all.values(), key=lambda mark: mark.slot is None):
-            new: object = after
-            if mark.how == "shuffled":
-                new = marks.stand_in(mark, (True, True))
-            elif mark.slot is None and (blank := _emptied(mark.holder)) is not None:
-                new = LeftOver(_ABOVE, Cell("", blank))
+        left = [(mark, self.left_at(mark)) for mark in marks.all.values()]
+        unmarked = [
+            x for x in map(self._variable, self.loop.stored) if x and x.key not in marks.all
+        ]
+        left += [(mark, self.left_in(mark, after)) for mark in unmarked]
+        for register in self.loop.own:
+            self.frame.values[register] = None
+        for mark, new in sorted(left, key=lambda pair: pair[0].slot is None):
             marks.put(mark, new)
             if mark.slot is None:
                 self.replaced[id(mark.holder)] = mark.holder, new
-        self._number_the_trial(after)
-        self._set(self.loop.stored, after)
-        self.frame.pc, self.machine.streams.used = self.loop.done.pc, ()
+        self.frame.pc, self.machine.streams.used = self._exit, ()
 
+    def left_at(self, mark: Mark) -> object:
+        if mark.how == "shuffled":
+            return self.marks.stand_in(mark, (True, True))
+        return left_over(_ABOVE, mark.holder if mark.slot is None else None)
 
-def _emptied(values: object) -> object:
-    """An empty list or dict of the same kind, or None for anything else."""
-    if type(values) is defaultdict:
-        return defaultdict(values.default_factory)
-    return type(values)() if type(values) in (list, dict, Counter) else None
-
-
-def _is_step(added: object) -> bool:
-    """Whether every trial adds the same number."""
-    values = [*weights_of(added).of] if type(added) is Die else []
-    return len(values) == 1 and bool(exact_number(values[0]))
+    def left_in(self, variable: Mark, unknown: Unknown) -> object:
+        """The same for a variable that each pass sets afresh."""
+        return unknown

@@ -5,6 +5,7 @@ A frozen value is an int, a string, None, something shared, or `(function, *part
 """
 
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from enum import Enum
 from numbers import Rational
 from types import BuiltinMethodType, FunctionType, MethodWrapperType
 from typing import Any
@@ -86,6 +87,8 @@ class Freezer:
     def _way_for(self, value: object) -> Freeze:
         if not is_inert(kind := type(value)):
             self.heap.adopt_class(kind)
+        elif issubclass(kind, Enum):
+            self.heap.adopt(kind, self.heap.root)
         way = self.heap.ways[kind] = _WAYS.get(kind) or _way_by_kind(value)
         return way
 
@@ -200,6 +203,7 @@ def frozen_value(freezer: Freezer, value: object, site: Site) -> Hashable:
 
 def _class(freezer: Freezer, value: type, site: Site) -> Hashable:
     if is_inert(value):
+        freezer.heap.adopt(value, site)  # It may be an enum.
         return Same(value)
     freezer.heap.adopt_class(value)
     return freezer.heap.kept[id(value)]

@@ -1,11 +1,13 @@
 """`Heap`: the objects that exist before a simulation starts. A state holds only their changes."""
 
 from collections.abc import Callable, Hashable, Iterable, Iterator
+from enum import Enum, EnumType
 from itertools import chain
 from operator import is_
+from typing import Any
 
-from exactdice.simulations.core import Refusal, Site
-from exactdice.simulations.snapshots._kinds import Cell, SelfFreezing, is_inert, is_value
+from exactdice.simulations.core import Refusal, Site, not_covered
+from exactdice.simulations.snapshots._kinds import Cell, SelfFreezing, is_inert, is_users, is_value
 from exactdice.simulations.snapshots._type_forms import Parts, TypeForm, form_of, parts_of
 
 _BORDER = (object(),)
@@ -48,11 +50,14 @@ class Heap:
         self._views: list[Iterable[object]] = []
         self._flat: list[object] = []
         self._has_volatile, self._classes = False, 0
+        self._enums: set[type] = set()
 
     def adopt(self, value: object, site: Site) -> bool:
         """Take in an object and all that it holds. False if its changes cannot be undone."""
         if issubclass(kind := type(value), SelfFreezing):
             return not kind.can_change
+        if issubclass(kind, (Enum, EnumType)):
+            self._adopt_enum(value if isinstance(value, type) else kind)
         if id(value) in self.kept or is_value(value) or is_inert(value):
             return True
         form, parts = form_of(type(value)), parts_of(value)
@@ -69,6 +74,18 @@ class Heap:
             kept.is_volatile = not all(held)
             self._watch(kept)
         return True
+
+    def _adopt_enum(self, kind: Any) -> None:
+        """An enum never changes, but what it holds may."""
+        if kind not in self._enums and is_users(kind):
+            self._enums.add(kind)
+            held = [x for member in kind.__members__.values() for x in vars(member).items()]
+            held += [
+                (name, x) for name, x in vars(kind).items() if name[0] != "_" or name[-1] != "_"
+            ]
+            for name, part in held:
+                if not self.adopt(part, self.root.variable((kind, name), name)):
+                    raise not_covered(f"an enum that holds a {type(part).__name__}")
 
     def adopt_class(self, kind: type) -> None:
         if id(kind) not in self.kept:

@@ -27,7 +27,6 @@ from exactdice.simulations.solving._search import Search
 _Result = TypeVar("_Result")
 _MOST_REFINEMENTS = 5000
 _STATES_WITH_HISTORIES = 30_000
-_ORDERS = 6  # As many as a set of three has.
 
 
 def refined(search: Callable[[], _Result]) -> _Result:
@@ -62,9 +61,7 @@ def attempted(
     """The result of some work, whose `distributions` must depend on no order of a set."""
     settings, streams = Settings(off), global_streams()
     result, first = _attempt(work, settings, place, has_trials)
-    for settings.hash_order in range(
-        1, _ORDERS if first.machine.largest_set > 2 else first.machine.largest_set
-    ):
+    for settings.hash_order in range(1, first.machine.orders_needed):
         other, _ = _attempt(work, settings, place, has_trials)
         pairs = itertools.zip_longest(*(_summaries(distributions(x)) for x in (result, other)))
         if not all(type(a) is type(b) and a == b for a, b in pairs):
