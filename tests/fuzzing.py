@@ -147,6 +147,7 @@ GRAMMAR = {
         x += sum(random.choices([0.1, 0.7], k=3)); x -= sum(d() * 0.1 for _ in range(2))
         items = iter(xs); items = reversed(xs); array = rng.permutation(xs[:3])
         array = array % 2; ys = list({{v + 7 for v in xs}}); xs = xs + [d()]
+        array = np.append(np.append(array[:0], d()), {N} % 3); array = np.append(array, d())
         xs = [True, 1] if {T} else xs""",
     "R": """{N}; {N}; {T}; {T}; {F}; {S}; xs; ys; LOG; sorted(seen); pair; box.n; array; x
         list(seen)""",

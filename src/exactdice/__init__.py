@@ -48,7 +48,7 @@ if TYPE_CHECKING:
     from exactdice.dice.pools import Deck, Pool, Roll, fold
     from exactdice.formulas import Conjecture
     from exactdice.notation import evaluate, parse
-    from exactdice.simulations import exact, tallies
+    from exactdice.simulations import Transcript, exact, tallies, transcript
     from exactdice.working import explain
     from exactdice.writing import cite, repeating, table
 else:
@@ -64,7 +64,7 @@ else:
         "notation": "evaluate parse",
         "plot": "",
         "anydice_language": "anydice",
-        "simulations": "exact tallies",
+        "simulations": "Transcript exact tallies transcript",
         "working": "explain",
         "writing": "cite repeating table",
     }
@@ -111,6 +111,7 @@ __all__ = [
     "Simultaneous",
     "Step",
     "Tournament",
+    "Transcript",
     "Unbounded",
     "Vector",
     "Verdict",
@@ -135,5 +136,6 @@ __all__ = [
     "repeating",
     "table",
     "tallies",
+    "transcript",
     "versus",
 ]

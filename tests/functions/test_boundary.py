@@ -135,7 +135,7 @@ CALLERS = {
         lambda g: formulas.guess(lambda k: Fraction(k + g(), 2), sympy.Symbol("n")).expression
     ],
 }
-MEANT_TO_DRAW = {"exact", "tallies", "Estimate.simulate"}
+MEANT_TO_DRAW = {"exact", "tallies", "transcript", "Estimate.simulate"}
 
 
 def takes_a_function(value):

@@ -42,7 +42,8 @@ examples:
   exactdice anydice program.txt
   exactdice audit drop-dead
 
-exit status: 0; 1 if check finds a wrong figure; 2 for bad input or a limit"""
+exit status: 0; 1 if check finds a wrong figure; 2 for bad input, a limit, or a figure
+that solve has left unsolved"""
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -104,5 +105,7 @@ def _read_arguments(words: Sequence[str]) -> argparse.Namespace:
     if not words or words[0] not in _COMMANDS:
         return parser.parse_args(words)
     # A leading space makes a word an argument. Options may stand between the arguments.
-    rest = [" " * bool(_NEGATIVE.match(word)) + word for word in words[1:]]
-    return group.choices[words[0]].parse_intermixed_args(rest)
+    end = words.index("--") if words[0] == "solve" and "--" in words else len(words)
+    rest = [" " * bool(_NEGATIVE.match(word)) + word for word in words[1:end]]
+    passed = argparse.Namespace(passed_on=words[end + 1 :])
+    return group.choices[words[0]].parse_intermixed_args(rest, passed)

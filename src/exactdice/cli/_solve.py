@@ -1,138 +1,181 @@
 """`exactdice solve`: the exact answer of a Python simulation."""
 
-import json
+import sys
+import textwrap
 from argparse import ArgumentParser, Namespace
-from collections import Counter
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from itertools import takewhile
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from exactdice.arithmetic import brief, is_number
-from exactdice.cli._console import RIGHT, is_terminal, remark, say
-from exactdice.cli._listings import add_listing_options, exact_cell, listed, plotted, read_quantile
-from exactdice.dice import Die, Unbounded, weights_of
-from exactdice.errors import InputError
-from exactdice.rendering import escape, percentage, render_table, significant
+from exactdice.cli._console import BAD_INPUT, RIGHT, is_terminal, message, remark, say
+from exactdice.cli._listings import add_listing_options, plotted, read_quantile
+from exactdice.cli._tally_listings import WIDTH, listing, named_dice
+from exactdice.errors import ExactDiceError, InputError, SimulationError
+from exactdice.rendering import render_table
 
-_MOST_LISTED, _MOST_RANGES = 3, 4
+if TYPE_CHECKING:
+    from exactdice.simulations import Job, PrintedLine, ScriptSolution
+
+_MOST_RANGES = 4
 
 
 def add_arguments(command: ArgumentParser) -> None:
+    command.epilog = "What follows -- is given to the script, as its own arguments."
     command.add_argument(
-        "script", type=Path, help="a Python file. Its code is run, so give only one that you trust"
+        "script",
+        type=Path,
+        help="a Python file or a notebook. Its code is run, so give only one that you trust",
     )
     command.add_argument(
-        "--call", metavar="CALL", help='solve one call, such as "play(5)", and not the trials'
+        "--input",
+        metavar="TEXT",
+        action="append",
+        default=[],
+        help="the next answer to input(). Lines that are piped in come after these",
+    )
+    command.add_argument(
+        "--tallies", action="store_true", help="also list what one trial adds to each tally"
+    )
+    command.add_argument(
+        "--call", metavar="CALL", help='solve one call, such as "play(5)", and not the whole script'
     )
     add_listing_options(command)
 
 
+def _answers(given: Sequence[str]) -> Iterator[str]:
+    yield from (text.removeprefix(" ") if text.startswith(" -") else text for text in given)
+    with suppress(OSError):
+        if sys.stdin is not None and not sys.stdin.isatty():
+            yield from (line.rstrip("\r\n") for line in sys.stdin)
+
+
 def run(arguments: Namespace) -> int:
-    from exactdice.simulations import solve_call, solve_script
+    from exactdice.simulations import Job, NothingDrawn, Replies
 
-    quantile, style = read_quantile(arguments.quantile), arguments.format
-    if arguments.call is None:
-        loops, draws, roundings = solve_script(arguments.script, is_terminal())
-    else:
-        loops, draws, roundings = solve_call(arguments.script, arguments.call, is_terminal())
-    repeated = Counter(name for loop in loops for name in loop.tallies)
-    results: dict[str, Any] = {}
-    for number, loop in enumerate(loops, 1):
-        for name, result in loop.tallies.items():
-            results |= _columns(f"{name} (loop {number})" if repeated[name] > 1 else name, result)
-    if left_out := sorted({name for loop in loops for name in loop.left_out}):
-        remark(f"Left out, since trials do more than add to them: {', '.join(left_out)}")
-    if roundings:
-        places = ", ".join(f"{Path(at.file).name}:{at.line}" for at in roundings)
-        remark(f"Python's rounding of floats changes a decision, and is followed, at {places}")
-    if not results:
-        raise InputError("the trials keep no tally", remedy="solve one trial, with --call")
-    numbers = {name: x for name, x in results.items() if _is_numeric(x)}
-    if arguments.plot is not None:
-        plotted(results, quantile, arguments.plot)
-    others = {name: x for name, x in results.items() if name not in numbers}
-    lines = [[f"{Path(at.file).name}:{at.line}", name, _ranges(seen)] for at, name, seen in draws]
-    options = Namespace(format=style, plot=None)
-    if style in ("csv", "json"):
-        say(_data(numbers, others, quantile, options))
-        remark(*(f"{where}: {name} draws {values}" for where, name, values in lines))
-        return RIGHT
-    parts = [render_table(["line", "draw", "from"], lines, style)] if lines else []
-    means = [[n, exact_cell(x.mean(), style), significant(x.mean(), 6)] for n, x in numbers.items()]
-    if means:
-        parts.append(render_table(["tally", "mean per trial", "decimal"], means, style))
-    cells = {
-        n for n, x in numbers.items() if "[" in n and len(numbers) > _MOST_LISTED and _is_flag(x)
-    }
-    for name, result in numbers.items():
-        if name not in cells:  # The mean of a histogram's cell is its whole distribution.
-            parts.append(_listed(name, result, quantile, options))
-    parts += [
-        render_table([name, "probability", "percent"], _rows(x, style), style)
-        for name, x in others.items()
-    ]
-    say("\n\n".join(parts))
-    return RIGHT
-
-
-def _columns(name: str, result: Any) -> dict[str, Any]:
-    """A result as dice that can be listed. A `Joint` is listed part by part."""
-    if not isinstance(result, (Die, Unbounded)):
-        parts: dict[str, Any] = {}
-        if (none := result.prob(lambda items: items == ())) != 0:  # Only some trials append.
-            parts[f"{name}, whether a trial adds to it"] = Die({0: none, 1: 1 - none})
-            return parts | _columns(f"{name}, if it does", result.given(lambda items: items != ()))
-        try:
-            while True:
-                parts[f"{name}[{len(parts)}]"] = result.marginal(len(parts))
-        except InputError:
-            if not parts:
-                raise
-        return {k: v for part, x in parts.items() for k, v in _columns(part, x).items()}
-    flags = type(result) is Die and all(type(x) is bool for x in weights_of(result).of)
-    return {name: result.map(int) if flags else result}
-
-
-def _is_numeric(result: Any) -> bool:
-    return type(result) is not Die or all(map(is_number, weights_of(result).of))
-
-
-def _is_flag(result: Any) -> bool:
-    return type(result) is Die and weights_of(result).of.keys() <= {0, 1}
-
-
-def _listed(name: str, result: Any, quantile: Any, options: Namespace) -> str:
+    arguments.quantile, replies = (
+        read_quantile(arguments.quantile),
+        Replies(_answers(arguments.input)),
+    )
+    job = Job(arguments.script, (), {}, arguments.call, replies, arguments.passed_on, is_terminal())
     try:
-        return listed({name: result}, quantile, options)
-    except InputError as error:  # A total that both rises and falls has only its moments.
-        return escape(f"{name} has no listing: {error.cause}.", options.format)
+        return _Report(arguments).of(job)
+    except NothingDrawn:
+        if not (games := job.uncalled()):
+            raise
+    calls = [f"{name}({', '.join(needs)})" for name, needs in games.items()]
+    if len(games) > 1 or any(games.values()):
+        raise SimulationError(
+            f"{arguments.script} only defines functions",
+            remedy="name one, with values for its arguments: "
+            + " or ".join(f'--call "{x}"' for x in calls),
+        )
+    remark(f"The script only defines functions, so this is {calls[0]}")
+    return _Report(arguments).of(replace(job, call=calls[0]))
 
 
-def _rows(result: Die, style: str) -> list[list[Any]]:
-    weights, total, ring = weights_of(result)
-    chances = [(x, ring.value(weight, total)) for x, weight in weights.items()]
-    return [
-        [x if type(x) is str else brief(x), exact_cell(p, style), percentage(p)] for x, p in chances
-    ]
+class _Report:
+    def __init__(self, arguments: Namespace) -> None:
+        from exactdice.simulations import Margins
 
+        self._arguments, self._style, self._margins = arguments, arguments.format, Margins()
+        self._said: list[PrintedLine] = []
+        self._has_begun = False
 
-def _data(
-    numbers: dict[str, Any], others: dict[str, Die], quantile: Any, options: Namespace
-) -> str:
-    """One table or list, as `show` writes it. Outcomes that are not numbers have no summary."""
-    rows = {name: _rows(result, options.format) for name, result in others.items()}
-    header = ["outcome", "probability", "percent"]
-    if options.format == "json":
-        rolls = [json.loads(listed({n: x}, quantile, options))[0] for n, x in numbers.items()]
-        rolls += [
-            {"roll": n, "outcomes": json.loads(render_table(header, r, "json"))}
-            for n, r in rows.items()
+    def of(self, job: "Job") -> int:
+        is_data, wants_tallies = self._style in ("csv", "json"), self._arguments.tallies
+        is_printed = not (is_data or (job.call is not None and wants_tallies))
+        solution = (
+            job.transcript(self._stream if self._style == "text" else None) if is_printed else None
+        )
+        if solution is not None:
+            return self._transcript(job, solution)
+        solution = (
+            replace(job, words=job.words or None).tallies()
+            if job.call is None
+            else job.distribution()
+        )
+        if not (results := self._tallies(solution)):
+            raise InputError("the trials keep no tally", remedy="solve one trial, with --call")
+        self._plot(results)
+        self._draws(solution)
+        self._say(listing(results, self._arguments.quantile, self._style))
+        return RIGHT
+
+    def _say(self, text: str) -> None:
+        say("\n" * self._has_begun + text if text else "")
+        self._has_begun |= bool(text)
+
+    def _stream(self, lines: Sequence["PrintedLine"]) -> None:
+        """Print what is new. A script that is started again may come to print other lines."""
+        same = len(self._said) if lines[: len(self._said)] == self._said else None
+        if same is None:
+            pairs = zip(lines, self._said, strict=False)
+            same = sum(1 for _ in takewhile(lambda pair: pair[0].text == pair[1].text, pairs))
+        if new := lines[same:]:
+            self._said[same:], self._has_begun = new, True
+            say("\n".join(map(self._margins.text_of, new)) or " ")
+
+    def _transcript(self, job: "Job", solution: "ScriptSolution") -> int:
+        from exactdice.simulations import lines_of, margin_of
+
+        transcript, quantile = solution.transcript, self._arguments.quantile
+        assert transcript is not None
+        if self._style == "text":
+            self._stream(lines_of(transcript))
+        elif rows := [
+            [x.text, margin_of(x.figures)] for x in lines_of(transcript) if x.text.strip()
+        ]:
+            self._say(render_table(["output", "exact"], rows, self._style))
+        self._draws(solution)
+        errors, results = list(transcript.errors), named_dice([transcript.histograms])
+        self._say(listing(results, quantile, self._style, of_trials=False))
+        has_nothing = not results and all(value is None for value in transcript.values)
+        if self._arguments.tallies or has_nothing or (self._arguments.plot and not results):
+            try:
+                found = self._tallies(job.tallies())
+            except ExactDiceError as error:
+                errors.append(error)
+            else:
+                results = results or found
+                if self._arguments.tallies or has_nothing:
+                    self._say(listing(found, quantile, self._style))
+        self._plot(results)
+        remark(*map(message, errors))
+        return BAD_INPUT if errors else RIGHT
+
+    def _tallies(self, solution: "ScriptSolution") -> dict[str, Any]:
+        if left_out := sorted({name for loop in solution.loops for name in loop.left_out}):
+            remark(f"Left out, since trials do more than add to them: {', '.join(left_out)}")
+        return named_dice([loop.tallies for loop in solution.loops])
+
+    def _plot(self, results: dict[str, Any]) -> None:
+        if self._arguments.plot is not None:
+            if not results:
+                raise InputError(
+                    "the script has no histogram or tally to draw", remedy="leave out --plot"
+                )
+            plotted(results, self._arguments.quantile, self._arguments.plot)
+
+    def _draws(self, solution: "ScriptSolution") -> None:
+        if solution.roundings:
+            places = ", ".join(f"{Path(at.file).name}:{at.line}" for at in solution.roundings)
+            remark(f"Python's rounding of floats changes a decision, and is followed, at {places}")
+        rows = [
+            [f"{Path(at.file).name}:{at.line}", name, _ranges(seen)]
+            for at, name, seen in solution.draws
         ]
-        return json.dumps(rolls, indent=2)
-    tables = [listed({n: x}, quantile, options).split("\n", 1) for n, x in numbers.items()]
-    blank = [""] * (tables[0][0].count(",") - 3 if tables else 0)
-    if rest := [[name, *row, *blank] for name, own in rows.items() for row in own]:
-        tables.append(render_table(["roll", *header, *blank], rest, "csv").split("\n", 1))
-    return "\n".join([tables[0][0], *(body for _, body in tables)])
+        if self._style in ("csv", "json"):
+            remark(*(f"{where}: {name} draws {values}" for where, name, values in rows))
+        elif rows:
+            room = WIDTH - 4 - sum(max(len(row[k]) for row in rows) for k in (0, 1))
+            rows = [
+                [*row[:2], textwrap.shorten(row[2], max(room, 20), placeholder=" ...")]
+                for row in rows
+            ]
+            self._say(render_table(["line", "draw", "from"], rows, self._style))
 
 
 def _ranges(seen: list[str]) -> str:

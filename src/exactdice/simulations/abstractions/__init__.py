@@ -1,7 +1,7 @@
 """The ways to have fewer states: each lazy value is a file, behind the one protocol `Lazy`."""
 
-from exactdice.simulations.abstractions._atoms import are_atoms, identity, is_atom
-from exactdice.simulations.abstractions._cards import PendingDraw, draw_of, take
+from exactdice.simulations.abstractions._atoms import are_atoms, has_own_order, identity, is_atom
+from exactdice.simulations.abstractions._cards import PendingDraw, Spent, Stock, draw_of, take
 from exactdice.simulations.abstractions._counts import Count, Gap, count_of
 from exactdice.simulations.abstractions._drift import Drifted, regrouped_sum
 from exactdice.simulations.abstractions._floats import (
@@ -18,6 +18,7 @@ from exactdice.simulations.abstractions._floats import (
     written,
 )
 from exactdice.simulations.abstractions._lazy import (
+    COMPARISONS,
     Answering,
     Lazy,
     Options,
@@ -27,15 +28,27 @@ from exactdice.simulations.abstractions._lazy import (
     mark,
     operation,
     plain_type_of,
+    reflections,
 )
 from exactdice.simulations.abstractions._less import LESS
 from exactdice.simulations.abstractions._logs import Log, Summary
 from exactdice.simulations.abstractions._marked import Marked, marking, percent_formatted
 from exactdice.simulations.abstractions._opaque import Opaque, as_text, opaque_site, put_off
 from exactdice.simulations.abstractions._pile_answers import Frequencies
-from exactdice.simulations.abstractions._pile_totals import SKIP, is_whole, mapped, without_skips
+from exactdice.simulations.abstractions._pile_totals import (
+    SKIP,
+    Members,
+    is_whole,
+    mapped,
+    without_skips,
+)
 from exactdice.simulations.abstractions._piles import Pile
-from exactdice.simulations.abstractions._rows import Row, for_library
+from exactdice.simulations.abstractions._quadratics import (
+    Quadratic,
+    linear_value,
+    product_of_counts,
+)
+from exactdice.simulations.abstractions._rows import Row, appended, for_library
 from exactdice.simulations.abstractions._set_orders import has_steady_hash
 from exactdice.simulations.abstractions._sets import FrozenSet, Set, Walk, is_set, wrapped_set
 from exactdice.simulations.abstractions._uniform import Uniform, UnitInterval, chance_of

@@ -29,7 +29,7 @@ from exactdice.simulations.abstractions._lazy import (
     plain_type_of,
     reflections,
 )
-from exactdice.simulations.core import Abstraction, Refinement, Site, current
+from exactdice.simulations.core import Abstraction, Refinement, Refusal, Site, current
 from exactdice.simulations.snapshots import Freezer, Thawer
 
 _MARGIN = Fraction(1, 10**7)
@@ -126,9 +126,15 @@ def _keep_floats(values: list[Drifted]) -> NoReturn:
     for value in values:
         if is_lazy(value.exact):
             value.exact.plain()
+    sites = frozenset[Site]().union(*(value.sites for value in values))
+    if sites and all(site.keeps_floats for site in sites):
+        raise Refusal(
+            "rounding could decide this, and how a stored result was rounded has not been kept",
+            "Count in whole numbers, such as cents, or decide it in the trial",
+        )
 
     def apply() -> None:
-        for site in frozenset[Site]().union(*(value.sites for value in values)):
+        for site in sites:
             site.keeps_floats = True
 
     raise Refinement(apply)

@@ -19,12 +19,12 @@ from exactdice.simulations.abstractions._lazy import (
     operation,
     reflections,
 )
-from exactdice.simulations.abstractions._pile_totals import mapped, truths, whole_total
+from exactdice.simulations.abstractions._pile_totals import is_whole, mapped, truths, whole_total
 from exactdice.simulations.abstractions._piles import Pile
 from exactdice.simulations.abstractions._uniform import Uniform
 from exactdice.simulations.abstractions._unknowns import is_unknown
 from exactdice.simulations.core import WHOLE, Abstraction, Site, current
-from exactdice.simulations.snapshots import Freezer, Thawer
+from exactdice.simulations.snapshots import Freezer, Thawer, is_array
 
 _ORDER_FREE = frozenset(
     {"max", "min", "amax", "amin", "ptp", "sort", "unique", "bincount", "median"}
@@ -160,6 +160,26 @@ def _thawed(thawer: Thawer, items: Hashable, dtype: object, site: Site) -> Row:
     row: Row = thawer.new(Row(None, dtype, site))
     row.items = made if type(made := thawer.one(items)) is Pile else Pile(made)
     return row
+
+
+def appended(array: Any, item: object) -> Row | None:
+    """`numpy.append` of a number, to an array that has been made so. Its order is not kept."""
+    run, is_row = current(), type(array) is Row
+    site = run.site_here().aspect(Row)
+    is_own = (
+        array.is_lazy() and array.items.forgotten if is_row else is_array(array) and not array.size
+    )
+    allows = all(map(run.settings.allows, (Abstraction.ROWS, Abstraction.PILES)))
+    if not (is_own and allows and is_whole(item)) or run.searching or site.level is WHOLE:
+        return None
+    last = sys.modules["numpy"].append(array.example() if is_row else array, item)
+    if last.dtype != array.dtype:
+        return None
+    return Row(
+        Pile([*(array.items.contents() if is_row else ()), last[-1]], forgotten=site),
+        last.dtype,
+        site,
+    )
 
 
 class RowMethod:

@@ -59,6 +59,8 @@ class Run(ABC):
         """How many native calls are under way. A run can stop only where there is none."""
         self.searching = False
         """Whether a script is being run in search of its trials, so that nothing may be drawn."""
+        self.supposes_passes = True
+        """Whether a loop of unknown length is then taken to make a pass."""
         self.console: Console | None = None
         self.hidden: list[object] | None = None
         """While text is being made, the lazy values that have been left out of it."""

@@ -49,8 +49,10 @@ class Wait(NamedTuple):
 class Draw(Fixed):
     """The ideal version of one function."""
 
-    def __init__(self, name: str, model: Callable[..., object]) -> None:
-        self.__name__, self.model = name, model
+    def __init__(
+        self, name: str, model: Callable[..., object], is_continuous: bool = False
+    ) -> None:
+        self.__name__, self.model, self.is_continuous = name, model, is_continuous
 
     def make(self, arguments: Sequence[object], options: Options) -> object:
         run = current()
@@ -93,7 +95,7 @@ class Dealer(Fixed):
         if name in self._models:
             found = Draw(name, self._models[name])
         elif name in self._floats:
-            found = Draw(name, lambda *_, **__: continuous(f"{self._name}.{name}").plain())
+            found = Draw(name, lambda *_, **__: continuous(f"{self._name}.{name}").plain(), True)
         elif name in ("setstate", "set_state"):
             found = _rewound
         elif found is None:

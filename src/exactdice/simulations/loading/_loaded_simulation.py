@@ -4,7 +4,6 @@ import ast
 import importlib
 import importlib.util
 import sys
-import tokenize
 import types
 import warnings
 from collections.abc import Collection, Iterator, Sequence
@@ -12,11 +11,13 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from exactdice.simulations.abstractions import OUTPUT, Options, unmodelled
+from exactdice.simulations.abstractions import OUTPUT, Options
 from exactdice.simulations.core import RUN, Place, Refusal, Settings
 from exactdice.simulations.draws import MODULES
+from exactdice.simulations.loading._command_line import ArgparseModule, CommandLine
 from exactdice.simulations.loading._mirror import Mirror
 from exactdice.simulations.loading._modules import Module, ModuleView
+from exactdice.simulations.loading._script_files import DISPLAY, read_script
 from exactdice.simulations.lowering import Definition, FileLowering, source_of
 from exactdice.simulations.runtime import (
     AS_IS,
@@ -30,7 +31,7 @@ from exactdice.simulations.runtime import (
     link,
     progress_bar,
 )
-from exactdice.simulations.snapshots import Cell, Fixed, Heap
+from exactdice.simulations.snapshots import Cell, Heap
 
 _IMPORTED = AS_IS | {"math", "statistics", "numpy", "sympy", "sys", "time", "builtins"}
 _CSV, _TQDM = Unmodelled("csv"), Unmodelled("tqdm")
@@ -41,30 +42,6 @@ vars(_TQDM).update(
     auto=_TQDM,
     notebook=_TQDM,
 )
-
-
-class _CommandLine(Fixed):
-    """A script's `sys.argv`. It is given no arguments, and any that it reads is unknown."""
-
-    def __init__(self, script: str) -> None:
-        self._given = (script,)
-
-    def __len__(self) -> int:
-        return 1
-
-    def __iter__(self) -> Iterator[str]:
-        return iter(self._given)
-
-    def __getitem__(self, index: int | slice) -> object:
-        if type(index) is slice:
-            return list(self._given[index])
-        return self._given[0] if index == 0 else unmodelled("sys.argv")
-
-
-def _stand_in(name: str) -> object:
-    """What stands for a module that is never imported, or None."""
-    top = name.partition(".")[0]
-    return {"tqdm": _TQDM, "csv": _CSV}.get(top) or (OUTPUT if top in SILENT else MODULES.get(name))
 
 
 class Simulation:
@@ -81,10 +58,15 @@ class Simulation:
         self._modules: dict[tuple[int, str], Module] = {}
         self._cells: dict[int, dict[str, Cell]] = {}
         self._programs: dict[tuple[int, types.CodeType], Program] = {}
-        self._views: dict[str, ModuleView] = {}
+        self._views: dict[str, object] = {}
         self._folder: Path | None = None
         self._unsettled: list[tuple[object, str]] | None = None
         """While a file is being imported, what will join the heap once that is done."""
+
+    def give_arguments(self, script: str, words: Sequence[str] | None) -> None:
+        self.command_line = CommandLine(script, words)
+        self.module_of(vars(sys), "").cells["argv"] = Cell("argv", self.command_line)
+        self._views["argparse"] = ArgparseModule(self.command_line)
 
     @contextmanager
     def active(self) -> Iterator[None]:
@@ -162,29 +144,27 @@ class Simulation:
             self._programs[key] = Program(definition, module, self.machine.root)
         return self._programs[key]
 
+    def _stand_in(self, name: str) -> object:
+        """What stands for a module that is never imported, or None."""
+        top = name.partition(".")[0]
+        own = {"tqdm": _TQDM, "csv": _CSV, "argparse": self._views.get("argparse")}.get(top)
+        return own or (OUTPUT if top in SILENT else MODULES.get(name))
+
     def _view_of(self, module: types.ModuleType) -> object:
         file = getattr(module, "__file__", None) or ""
-        own = _stand_in(module.__name__)
+        own = self._stand_in(module.__name__)
         return ModuleView(self.module_of(vars(module), file)) if own is None else own
 
     def script(self, path: Path, name: str = "__main__", *, shares_all: bool = False) -> Function:
         """The function that runs a file. Nothing of the file is ever run natively."""
-        try:
-            with tokenize.open(path) as file:
-                tree = ast.parse(text := file.read())
-            compile(text, str(path), "exec", dont_inherit=True)
-        except (SyntaxError, ValueError) as error:
-            place = Place(str(path), getattr(error, "lineno", None) or 1)
-            reason = f"this Python cannot read it: {getattr(error, 'msg', error)}"
-            raise Refusal(reason, "Give a script that Python itself can run", place) from None
-        if self._folder is None:
-            self._folder = path.parent
-            self.module_of(vars(sys), "").cells["argv"] = Cell("argv", _CommandLine(str(path)))
+        tree, lines, cells = read_script(path)
+        self._folder = self._folder or path.parent
         is_package = path.name == "__init__.py"
         names = {"__name__": name, "__file__": str(path), "__doc__": ast.get_docstring(tree, False)}
         names["__package__"] = name if is_package else name.rpartition(".")[0]
         module = self.module_of(names | ({"__path__": ()} if is_package else {}), str(path))
-        module.lines, module.is_read_from_file = text.split("\n"), True
+        module.lines, module.cell_starts, module.is_read_from_file = lines, cells, True
+        module.given = {own: OUTPUT.named(own) for own in (DISPLAY, "get_ipython")}
         return Function(
             Program(Definition(tree, name, shares_all=shares_all), module, self.machine.root)
         )
@@ -194,7 +174,7 @@ class Simulation:
         if name.startswith("."):
             name = importlib.util.resolve_name(name, importer.names.get("__package__") or None)
         top = name.partition(".")[0]
-        if (own := _stand_in(name)) is not None:
+        if (own := self._stand_in(name)) is not None:
             return own
         if (
             importer.is_read_from_file

@@ -2,6 +2,7 @@
 
 import builtins
 import sys
+from bisect import bisect_left
 from collections.abc import Sequence
 from typing import Any, Protocol
 
@@ -28,6 +29,10 @@ class Module(Namespace):
         self.loader, self.names, self.cells, self.lowering = loader, names, cells, lowering
         self.name = str(names.get("__name__"))
         self.lines: Sequence[str] = ()
+        self.cell_starts: Sequence[int] = ()
+        """In a notebook, the number of lines before each of its cells."""
+        self.given: dict[str, object] = {}
+        """What IPython would add to the built-in names."""
         self.is_read_from_file = False
         """Whether it is run here, and so has never been run by Python itself."""
 
@@ -42,13 +47,18 @@ class Module(Namespace):
         return self.cells[name]
 
     def builtin(self, name: str) -> object:
+        if name in self.given:
+            return self.given[name]
         return BUILTINS.get(name) or self.loader.copied(vars(builtins).get(name))
 
     def imported(self, name: str) -> object:
         return self.loader.imported(self, name)
 
     def place(self, line: int) -> Place:
-        return Place(self.lowering.file, line, "".join(self.lines[line - 1 : line]).strip())
+        file, text = self.lowering.file, "".join(self.lines[line - 1 : line]).strip()
+        if cell := bisect_left(self.cell_starts, line):
+            return Place(f"{file}, cell {cell}", line - self.cell_starts[cell - 1], text)
+        return Place(file, line, text)
 
     def defines(self, name: str) -> bool:
         if name not in self.cells:

@@ -16,7 +16,7 @@ from exactdice.simulations.runtime._gate import CLASS_MODELS, Native, call_nativ
 from exactdice.simulations.runtime._iteration import Counting
 from exactdice.simulations.runtime._linking import Entered, link
 from exactdice.simulations.runtime._machine import Machine, Overloads
-from exactdice.simulations.runtime._op_table import OPERATIONS
+from exactdice.simulations.runtime._op_table import ARITHMETIC, OPERATIONS
 from exactdice.simulations.runtime._operators import arithmetic
 from exactdice.simulations.runtime._programs import UNBOUND, Frame, Namespace, Program
 from exactdice.simulations.runtime._statements import require_followable

@@ -1,9 +1,11 @@
 """Python's own functions, where they must know about lazy values and exact floats."""
 
+import ast
 import math
 import operator
 from collections import Counter
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from fractions import Fraction
 from typing import Any, NoReturn
 
@@ -27,6 +29,7 @@ from exactdice.simulations.abstractions import (
     tagged,
     unmodelled,
     untagged,
+    written,
 )
 from exactdice.simulations.core import Refusal, current, not_covered
 from exactdice.simulations.runtime._attributes import delete_attribute, get_attribute, set_attribute
@@ -199,6 +202,9 @@ def _barred(name: str) -> Callable[..., object]:
     def refuse(*arguments: object, **_: object) -> object:
         if name == "eval" and arguments and is_unknown(arguments[0]):
             return arguments[0]  # As in eval(input("How many games? ")).
+        if name == "eval" and len(arguments) == 1 and type(arguments[0]) is str:
+            with suppress(ValueError, SyntaxError):
+                return written(ast.literal_eval(arguments[0].strip()))
         raise Refusal(f"`{name}` can run or reach code that is not followed", "Write the code out")
 
     return refuse

@@ -20,6 +20,7 @@ from exactdice.simulations.abstractions import (
     Novel,
     Pile,
     Set,
+    appended,
     is_atom,
     is_unknown,
     plain_type_of,
@@ -71,7 +72,8 @@ _NUMPY = frozenset(
     logical_and logical_not logical_or matmul max maximum mean median min minimum mod multiply
     nonzero ones ones_like power prod ptp ravel remainder repeat reshape roll round searchsorted
     setdiff1d shape sign size sort sqrt square stack std subtract sum take tile transpose
-    union1d unique var vstack where zeros zeros_like
+    union1d unique var vstack where zeros zeros_like around column_stack histogram percentile
+    quantile
     """.split()  # noqa: SIM905
 )
 _NUMPY_WRITERS = ("save", "savez", "savez_compressed", "savetxt", "set_printoptions")
@@ -169,15 +171,12 @@ def _numpy_function(function: Any, name: str) -> Callable[..., object]:
                 and not any(map(_is_nested, items.entries()))
             ):
                 return on_plain(items.in_any_order())
-        if (
-            name == "append"
-            and len(arguments) == 2
-            and hasattr(type(arguments[0]), "joined")
-            and not options
-        ):
-            return arguments[0].joined(
-                *(arguments[1] if type(arguments[1]) is tuple else arguments[1:])
-            )
+        if name == "append" and len(arguments) == 2 and not options:
+            array, more = arguments
+            if hasattr(type(array), "joined"):
+                return array.joined(*(more if type(more) in (tuple, list) else [more]))
+            if (row := appended(array, more)) is not None:
+                return row
         result = on_plain(*arguments, **options)
         return (
             array_total(name, result, arguments[0])

@@ -149,10 +149,14 @@ class Repeats:
         return self
 
     def __next__(self) -> object:
-        if self.has_begun or not current().searching:
+        if self.has_begun or not _may_suppose():
             self.count.plain()
         self.has_begun = True
         return self.count
+
+
+def _may_suppose() -> bool:
+    return current().searching and current().supposes_passes
 
 
 def passes_over(values: Any) -> float | None:
@@ -187,4 +191,4 @@ def distance(is_first: object, a: object, b: object) -> float | None:
 
 def begins(passes: object, answer: object) -> object:
     """The test of such a loop, which is taken to pass at first if it is unknown."""
-    return True if passes is not None and is_unknown(answer) and current().searching else answer
+    return True if passes is not None and is_unknown(answer) and _may_suppose() else answer

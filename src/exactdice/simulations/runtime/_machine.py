@@ -245,7 +245,7 @@ class Machine(Run):
                     remedy="Use smaller numbers",
                 ) from None
             if isinstance(error, Signal):
-                is_open = self.searching and isinstance(error, Undecided)
+                is_open = isinstance(error, Undecided if self.searching else Refinement)
                 if is_open and self.overloads and self.overloads.retry(node, frame.values):
                     frame.pc += 1
                     return
@@ -331,7 +331,7 @@ class Machine(Run):
         try:
             yield
         finally:
-            vars(self).update(saved)
+            vars(self).update(saved, orders_needed=self.orders_needed)
             self.frames[:] = frames
 
     def leaves_alone(self, work: Callable[[], object], held: Sequence[object]) -> bool:

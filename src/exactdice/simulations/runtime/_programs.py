@@ -81,7 +81,10 @@ class Program(Fixed):
 
     @cached_property
     def code(self) -> Code:
-        code, hints = self.namespace.lowered(self.definition), self.root.hints
+        return self.loaded(self.namespace.lowered(self.definition))
+
+    def loaded(self, code: Code) -> Code:
+        hints = self.root.hints
         for name, level in code.hints.items():
             hints[name] = max(level, hints.get(name, level))
         self.blank = [UNBOUND] * len(code.names)

@@ -12,12 +12,13 @@ from exactdice.simulations.abstractions import (
     Drifted,
     Options,
     Provenance,
+    Quadratic,
     Unknown,
     exact_number,
     is_lazy,
     plain_type_of,
 )
-from exactdice.simulations.core import WHOLE, Place, Refusal, Site, SiteLevel, current
+from exactdice.simulations.core import WHOLE, Place, Refusal, Signal, Site, SiteLevel, current
 from exactdice.simulations.runtime import arithmetic
 from exactdice.simulations.scripts._running_values import Recording, Running
 from exactdice.simulations.snapshots import Cell, Freezer, Thawer, is_array
@@ -36,7 +37,7 @@ def carried_over(name: str, place: Place) -> Refusal:
 
 
 def is_addend(value: object) -> bool:
-    return issubclass(type(value), (Count, Drifted)) or exact_number(value) is not None
+    return issubclass(type(value), (Count, Drifted, Quadratic)) or exact_number(value) is not None
 
 
 def _reads_tallies(value: Any) -> bool:
@@ -48,6 +49,18 @@ def _reads_tallies(value: Any) -> bool:
 class TrialNumber(Recording):
     def names_the_trial(self) -> bool:
         return True
+
+
+def trial_number() -> TrialNumber:
+    reason = "a trial depends on its own number, so the trials are not alike"
+    return TrialNumber(Cause(reason, ONE_TRIAL, None, Provenance.TRIAL_NUMBER))
+
+
+class ExtendedResults(Signal):
+    """A trial adds to the results of an earlier loop."""
+
+    def __init__(self, results: object) -> None:
+        self.results = results
 
 
 class LeftOver(Unknown):

@@ -44,6 +44,8 @@ class Changes:
         self._cells: list[Cell] = []
         self._set: set[str] = set()
         """The attributes that are set."""
+        self._initial: set[str] = set()
+        """Those that are set on new objects."""
         self._held: set[str] = set()
         """Those whose values are written to."""
         self._named: list[object] = []
@@ -69,7 +71,8 @@ class Changes:
                 self._passed += [] if node in read else [value]
                 self._targets += [value] * hasattr(type(value), "__next__") * (not is_lazy(value))
             elif type(node) is ast.Attribute and type(node.ctx) is not ast.Load:
-                self._set.update(() if is_new and dotted(node.value) == ["self"] else [node.attr])
+                is_initial = is_new and dotted(node.value) == ["self"]
+                (self._initial if is_initial else self._set).add(node.attr)
             if (written := _written(node)) is None:
                 continue
             holder, is_deep = written, False
@@ -90,6 +93,14 @@ class Changes:
                 is_shuffle = type(node) is ast.Call and dotted(node.func)[-1:] == ["shuffle"]
                 found = self._within if is_deep else self._shuffled if is_shuffle else self._targets
                 found.append(names.value_of(holder))
+
+    def attributes(self) -> set[str]:
+        """The names of those that it may set, or whose values it may write to."""
+        return self._set | self._held | self._initial
+
+    def has_aliases(self) -> bool:
+        """Whether it may change an object that it reaches in some other way than by its name."""
+        return bool(self.is_indirect or self._set or self._held)
 
     def forget(self, cause: Cause, simulation: Simulation) -> None:
         """Put unknowns in place of it all."""

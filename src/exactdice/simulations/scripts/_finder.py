@@ -29,6 +29,7 @@ from exactdice.simulations.runtime import Entered, Frame, Function
 from exactdice.simulations.scripts._carried import ONE_TRIAL
 from exactdice.simulations.scripts._changes import Changes, unordered
 from exactdice.simulations.scripts._effects import Effects, Surroundings, gathered_by
+from exactdice.simulations.scripts._prompts import Prompts
 from exactdice.simulations.scripts._skipping import in_a_trial, rescuer
 from exactdice.simulations.scripts._trial import Trial
 from exactdice.simulations.snapshots import Freezer, Replaced, Snapshot, Thawer
@@ -36,11 +37,11 @@ from exactdice.simulations.solving import failed
 
 # These bound the cost. A pass that holds a loop so long, and so much longer than its own, is only
 # solved whole if a figure needs that, and past the third bound only far enough to see if it sweeps.
-_LONG_LOOP, _MUCH_LONGER, _HOPELESS_LOOP = 1000, 10, 5000
+LONG_LOOP, _MUCH_LONGER, _HOPELESS_LOOP = 1000, 10, 5000
 _STATES_FOR_A_GLANCE, _STATES_AFTER_A_LIMIT = 300, 10_000
 _OPEN_PASSES = 99
 _MOST_LOOPS, _MOST_STRAY_DRAWS = 20_000, 60
-STRAY = "this draw is in no loop of trials"
+_STRAY = "this draw is in no loop of trials"
 _LEFT_OUT = Cause(
     "this was set by a statement of the script that draws or reads input",
     "Set it inside the function, or give it as an argument",
@@ -79,10 +80,17 @@ class Unsolved(NamedTuple):
     error: ExactDiceError
     passes: float
     cause: Cause
+    is_one_game: bool = False
+    """Whether its passes seem to be the turns of a game."""
+
+
+class NothingDrawn(SimulationError):
+    """A script has run to its end, and has reached no draw."""
 
 
 class Finder:
-    def __init__(self, simulation: Simulation, progress: bool) -> None:
+    def __init__(self, simulation: Simulation, progress: bool, console: Prompts | None) -> None:
+        self.console = simulation.machine.console = console
         self.simulation, self.machine, self.progress = simulation, simulation.machine, progress
         self.machine.searching, self.machine.rescue = True, rescuer(self.machine, self._skipped)
         self.found: list[SolvedLoop] = []
@@ -104,9 +112,11 @@ class Finder:
         )
         return self.found
 
-    def no_trials(self) -> Refusal:
-        nothing = Refusal("no loop of trials draws anything", ONE_TRIAL, self.simulation.place)
-        return [*self.strays, nothing][0]
+    def no_trials(self) -> SimulationError:
+        place = self.simulation.place
+        if self.strays:
+            return self.strays[0].error(place)
+        return NothingDrawn(f"{place}: no loop of trials draws anything", remedy=ONE_TRIAL)
 
     def matters(self, unsolved: Unsolved) -> bool:
         """Whether a loop could have been the trials, and not just a game that is shown."""
@@ -139,7 +149,7 @@ class Finder:
         except Refusal as refusal:
             state = Refusal(refusal.reason, refusal.remedy, machine.place())
         place = machine.frames[-1].program.namespace.place(loop.line) or machine.place()
-        return Entry(loop, place, passes, state, self.position())
+        return Entry(loop, place, passes, state, self.console and self.console.position())
 
     def running(self) -> list[Entry]:
         """The loops that are running and could be trials, the outermost first."""
@@ -147,15 +157,18 @@ class Finder:
         loops = [x for own in self.machine.frames for x in own.program.code.nodes[own.pc].loops]
         return [entries[loop] for loop in dict.fromkeys(loops) if loop in entries]
 
-    def position(self) -> object:
-        return None
-
     def frames_at(self, entry: Entry) -> list[Frame]:
         """Go back to the first pass of a loop."""
         if isinstance(entry.state, Refusal):
             raise entry.state
         self.machine.begin()
-        return Thawer().roots(entry.state, self.simulation.base)
+        if self.console is not None:
+            self.console.go_back(entry.position)
+        self.machine.frames[:], self.machine.floor = (
+            Thawer().roots(entry.state, self.simulation.base),
+            0,
+        )
+        return self.machine.frames.copy()
 
     def after_error(self, error: BaseException) -> list[Frame]:
         if isinstance(error, Refinement):
@@ -176,8 +189,8 @@ class Finder:
         return self.passed_over(drew)
 
     def _is_put_off(self, entry: Entry, inner: float) -> bool:
-        inner = _LONG_LOOP if inner == math.inf else inner
-        if inner >= _LONG_LOOP and inner > _MUCH_LONGER * (entry.passes or 0):
+        inner = LONG_LOOP if inner == math.inf else inner
+        if inner >= LONG_LOOP and inner > _MUCH_LONGER * (entry.passes or 0):
             entry.is_passed_over = entry.is_untried = self.may_put_off(entry)
         return entry.is_passed_over
 
@@ -208,24 +221,30 @@ class Finder:
         else:
             if inner <= passes or not self.repeats(entry, trial):
                 self.machine.begin()
-                trial.leave()
+                self.machine.frames[:] = frames
+                self.leave(trial)
                 left_out = sorted(trial.marks.left_out)
                 self.found.append(SolvedLoop(trial.place, tallies, left_out, passes))
                 return self.with_replaced(frames, trial.replaced)
             entry.is_passed_over = True
             return self.frames_at(entry)
         cause = Cause(error.cause, error.remedy, entry.place, Provenance.UNSOLVED)
-        is_sweep = trial.is_sweep and inner > 1 and passes <= _LONG_LOOP
+        is_sweep = trial.is_sweep and passes <= LONG_LOOP
+        is_sweep = inner > 1 and (is_sweep or (trial.passes_differ and entry.loop.is_while))
         if is_sweep or passes < inner < math.inf:
             entry.is_passed_over, entry.failure = True, None if trial.passes_differ else cause
             return self.frames_at(entry)
-        self.leave_out(Unsolved(error, entry.passes or 0, cause))
-        self.machine.frames[:], self.machine.floor = self.frames_at(entry), 0
+        is_one_game = trial.passes_differ or entry.loop.is_while
+        self.leave_out(Unsolved(error, entry.passes or 0, cause, is_one_game))
+        self.frames_at(entry)
         self.machine.frames[-1].pc = entry.loop.top.pc  # That is in no statement of its body.
         assert self.machine.rescue is not None
         if not self.machine.rescue(Undecided(Unknown(cause))):
             raise error
         return self.machine.frames.copy()
+
+    def leave(self, trial: Trial) -> None:
+        trial.leave()
 
     def _most_states(self, entry: Entry, inner: float) -> int:
         if inner > max(_HOPELESS_LOOP, entry.passes or 0):
@@ -295,8 +314,8 @@ class Finder:
         return Thawer().roots(self._state(frames, replaced), self.simulation.base)
 
     def _stray(self, drew: Drew) -> Unknown:
-        self.strays.append(Refusal(STRAY, ONE_TRIAL, drew.place))
-        return Unknown(Cause(STRAY, ONE_TRIAL, drew.place, Provenance.STRAY_DRAW))
+        self.strays.append(Refusal(_STRAY, ONE_TRIAL, drew.place))
+        return Unknown(Cause(_STRAY, ONE_TRIAL, drew.place, Provenance.STRAY_DRAW))
 
     def passed_over(self, drew: Drew) -> list[Frame]:
         """The frames after a draw outside the trials, which no trial may read."""
@@ -325,6 +344,6 @@ class Finder:
             pass
         except BaseException as error:
             self.after_error(error)
-        self.machine.searching, self.machine.rescue = False, None
+        self.machine.searching, self.machine.rescue, self.machine.console = False, None, None
         self.machine.streams.used = ()
         self.simulation.renew_heap()

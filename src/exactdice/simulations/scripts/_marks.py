@@ -174,11 +174,15 @@ class Marks:
         if not cell.value or parent.how == "resumed":
             self.add(cell.value, None, parent.how)
 
-    def stand_in(self, mark: Mark, present: tuple[bool, bool]) -> object:
+    def old(self, mark: Mark) -> Any:
         old = mark.holder if mark.slot is None else part_at(mark.holder, mark.slot)
+        if old is None and type(mark.slot) is str:  # As with a counter that its class starts.
+            return getattr(type(mark.holder), mark.slot, None)
+        return old
+
+    def stand_in(self, mark: Mark, present: tuple[bool, bool]) -> object:
+        old = self.old(mark)
         if mark.slot is not None:
-            if old is None and type(mark.slot) is str:  # As with a counter that its class starts.
-                old = getattr(type(mark.holder), mark.slot, None)
             if type(old) in (list, tuple, str) or is_array(old):
                 return Joined(mark.name, type(old))
             return (
@@ -186,7 +190,6 @@ class Marks:
                 if is_unknown(old) or exact_number(old) is not None or _is_figure(old)
                 else Carried(mark.name)
             )
-        old = mark.holder
         if mark.how == "cleared":
             return old
         if mark.how == "shuffled":

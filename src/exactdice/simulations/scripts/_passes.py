@@ -33,7 +33,12 @@ from exactdice.simulations.scripts._carried import (
 )
 from exactdice.simulations.scripts._keyed_tallies import KeyedTallies
 from exactdice.simulations.scripts._marks import MarkKey, Marks, part_at
-from exactdice.simulations.scripts._running_values import Expression, Reading, Running, has_unknown
+from exactdice.simulations.scripts._running_values import (
+    Expression,
+    Running,
+    TallyRead,
+    has_unknown,
+)
 from exactdice.simulations.scripts._stop_rules import Exit, StopRule
 from exactdice.simulations.scripts._tally_names import key_text
 from exactdice.simulations.snapshots import Freezer, HeapObject, Snapshot, is_array
@@ -131,15 +136,15 @@ class Passes(Search):
             now: Any = self._current.get(value.name)
             is_plain = type(now) is kind and not (is_lazy(now.added) or is_lazy(value.added))
             self._is_stale |= not (now is value or (is_plain and now.added == value.added))
-            return Reading(value.name, kind is Length)
-        return Reading("") if kind is TrialNumber else value if is_atom(value) else ...
+            return TallyRead(value.name, kind is Length)
+        return TallyRead("") if kind is TrialNumber else value if is_atom(value) else ...
 
     def _is_tested(self) -> bool:
         """Whether this pass has tested, after all its gains, if the loop should end."""
         if not (tested := cast("tuple[Exit, object]", self.marks.tested.value)):
             return False
         self._is_stale = False
-        if type(test := self._expression(tested[1])) is Reading:
+        if type(test := self._expression(tested[1])) is TallyRead:
             test = Expression(ne, (test, 0))
         self.rules.add(StopRule(tested[0], test) if type(test) is Expression else None)
         return not self._is_stale
@@ -148,11 +153,14 @@ class Passes(Search):
         """The distribution of a function of some parts of an ending."""
         return distribution(self, lambda ending: read(*map(dict(ending).get, names)))
 
-    def _added(self, name: str, now: object, counts: list[Count]) -> object:
+    def gain(self, name: str, added: Any, counts: list[Count], *, is_keyed: bool) -> object:
+        return outcome(added, self.simulation, counts)
+
+    def _added(self, name: str, now: object, counts: list[Count], is_keyed: bool = False) -> object:
         if type(now) is Joined and now.name == name:
             return self._items(name, now.added, counts)
         if type(now) is Tally and now.name == name:
-            return outcome(now.added, self.simulation, counts)
+            return self.gain(name, now.added, counts, is_keyed=is_keyed)
         self._spoiler = self._spoiler or carried_over(name, self.place)
         return _SPOILED
 
@@ -176,7 +184,9 @@ class Passes(Search):
         store = stand_in.store
         if type(stand_in) is Appended:
             return self._items(stand_in.name, store.value, counts)
-        gains = [(k, self._added(stand_in.cell_name(k), x, counts)) for k, x in store.value.items()]
+        gains = [
+            (k, self._added(stand_in.cell_name(k), x, counts, True)) for k, x in store.value.items()
+        ]
         pairs = tuple((outcome(key, self.simulation, None), gain) for key, gain in gains)
         self._raw_keys |= {key: raw for (key, _), (raw, _) in zip(pairs, gains, strict=True)}
         pairs += outcome(store.loose, self.simulation, counts)

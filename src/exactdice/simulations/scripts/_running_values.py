@@ -81,7 +81,7 @@ class Running(Recording):
         )
 
 
-class Reading(NamedTuple):
+class TallyRead(NamedTuple):
     """In an expression, a tally, or the length of a list of results. With no name, the index."""
 
     name: str
@@ -89,28 +89,28 @@ class Reading(NamedTuple):
 
 
 class Expression(NamedTuple):
-    """Each operand is an `Expression`, a `Reading`, a constant, or `...` for an unknown."""
+    """Each operand is an `Expression`, a `TallyRead`, a constant, or `...` for an unknown."""
 
     function: Callable[..., Any]
     operands: tuple[object, ...]
 
 
 def evaluated(
-    part: object, read: Callable[[Reading], object], apply: Callable[..., object]
+    part: object, read: Callable[[TallyRead], object], apply: Callable[..., object]
 ) -> object:
     if type(part) is Expression:
         return apply(part.function, *(evaluated(x, read, apply) for x in part.operands))
-    return read(part) if type(part) is Reading else part
+    return read(part) if type(part) is TallyRead else part
 
 
-Linear = dict[Reading | None, Fraction]
+Linear = dict[TallyRead | None, Fraction]
 """The coefficient of each reading, and under None the constant."""
 
 
 def linear_form(part: object) -> Linear | None:
     """An unknown counts as 0. It is None for anything but sums and multiples."""
     if type(part) is not Expression:
-        if type(part) is Reading:
+        if type(part) is TallyRead:
             return {part: Fraction(1)}
         return {None: Fraction(exact_number(part) or 0)}
     forms = list(map(linear_form, part.operands))

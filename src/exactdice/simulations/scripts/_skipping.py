@@ -2,6 +2,7 @@
 
 import ast
 from collections.abc import Callable
+from typing import Any
 
 from exactdice.simulations.abstractions import Provenance, Undecided, Unknown
 from exactdice.simulations.core import Signal
@@ -50,6 +51,13 @@ def _assign(frame: Frame, node: ast.stmt, unknown: Unknown) -> None:
             cell.value = unknown
 
 
+def _is_even(cells: Any) -> bool:
+    """Whether a list has one number throughout, as if it were ready for the trials to fill."""
+    items = cells.tolist() if is_array(cells) else cells
+    is_flat = type(items) is list and {int, float}.issuperset(map(type, items))
+    return is_flat and len(set(items)) == 1
+
+
 def in_a_trial(error: Undecided, node: ast.stmt, frame: Frame) -> Unknown | None:
     """A trial may keep a record, and may use its number to fill a list or to take samples."""
     names, running = Surroundings.of_frame(frame), frame.program.code.nodes[frame.pc]
@@ -61,6 +69,7 @@ def in_a_trial(error: Undecided, node: ast.stmt, frame: Frame) -> Unknown | None
             isinstance(node, ast.AugAssign)
             and names.value_of(getattr(node.target, "value", None)) is holder
         )
+        stores |= _is_even(holder)
         is_new = running.op is Op.SET_ITEM and type(holder) is dict and not holder
         if (
             stores

@@ -26,6 +26,8 @@ class Exit(NamedTuple):
     staying: int
     is_last: bool
     """Whether the rest of a pass does nothing."""
+    is_first: bool
+    """Whether nothing comes before it."""
 
 
 class StopRule(NamedTuple):
@@ -45,6 +47,10 @@ class Stopping(NamedTuple):
     is_exact: bool
     is_fixed: bool
     """Whether every pass adds the same to the counter."""
+    is_regular: bool
+    """Whether the counter stops at a known value."""
+    bound: Fraction = Fraction(0)
+    """How far the counter has to go."""
 
 
 def exit_at(code: Code, pc: int, loop: Loop) -> Exit | None:
@@ -58,7 +64,9 @@ def exit_at(code: Code, pc: int, loop: Loop) -> Exit | None:
         return None
     idle = (nodes.Jump, nodes.LoopMark, nodes.RegionEnd)
     is_last = all(x.shown or isinstance(x, idle) for x in rests[stays[True]])
-    return Exit(stays[False], arms[stays[False]], arms[stays[True]], is_last)
+    before = code.nodes[loop.top.pc : pc]
+    is_first = all(x.line == branch.line or isinstance(x, idle) for x in before)
+    return Exit(stays[False], arms[stays[False]], arms[stays[True]], is_last, is_first)
 
 
 def _ends_pass(node: nodes.Node, loop: Loop) -> bool:
@@ -87,15 +95,15 @@ def stopping(
         return None
     mean = sum(gain * chance for gain, chance in gains.items())
     step, is_fixed = min(steps, key=abs), len(gains) == 1
-    is_regular = len(steps) == 1 and (is_prompt or is_fixed)
+    is_regular = len(steps) == 1 and (is_prompt or is_fixed or rule.exit.is_first)
     if not is_regular and rule.test.function in (operator.eq, operator.ne):
         return None
-    is_exact = is_regular and is_prompt and rule.exit.is_last
+    is_exact = is_regular and (rule.exit.is_last if is_prompt else rule.exit.is_first)
     if gap is None:
-        return Stopping(None, is_exact, is_fixed)
+        return Stopping(None, is_exact, is_fixed, is_regular)
     near = max(math.floor(-gap / step), 1)
     count = next((k for k in (1, near, near + 1) if rule.leaves(gap + k * step)), None)
-    if count is None:
+    if count is None or (rule.exit.is_first and not is_prompt and rule.leaves(gap)):
         return None
     is_exact &= not any(_LARGEST_EXACT_DENOMINATOR % x.denominator for x in (step, gap))
-    return Stopping(count * step / mean, is_exact, is_fixed)
+    return Stopping(count * step / mean, is_exact, is_fixed, is_regular, abs(count * step))

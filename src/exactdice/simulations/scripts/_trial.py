@@ -16,35 +16,30 @@ from exactdice.simulations.abstractions import (
     Undecided,
     Unknown,
     exact_number,
+    is_float,
     is_lazy,
 )
-from exactdice.simulations.core import Refinement, Refusal, Signal
+from exactdice.simulations.core import WHOLE, Refinement, Refusal, Signal
 from exactdice.simulations.loading import Simulation
 from exactdice.simulations.lowering import Loop
 from exactdice.simulations.runtime import Counting, Frame
-from exactdice.simulations.scripts._carried import ONE_TRIAL, Appended, LeftOver, TrialNumber
-from exactdice.simulations.scripts._changes import left_over
+from exactdice.simulations.scripts._carried import ONE_TRIAL, Appended, LeftOver, trial_number
+from exactdice.simulations.scripts._changes import Changes, left_over
 from exactdice.simulations.scripts._effects import Surroundings, added_to
 from exactdice.simulations.scripts._keyed_tallies import KeyedTallies, NestedTallies
 from exactdice.simulations.scripts._marks import Mark, Marks, Numbered, part_at
 from exactdice.simulations.scripts._passes import Passes
 from exactdice.simulations.scripts._running_values import (
     Expression,
-    Reading,
+    TallyRead,
     has_unknown,
     linear_form,
 )
 from exactdice.simulations.scripts._stop_rules import Stopping, StopRule, exit_at, stopping
-from exactdice.simulations.snapshots import Cell, Freezer, Replaced, Snapshot
+from exactdice.simulations.snapshots import Cell, Freezer, Replaced, Snapshot, is_users, is_value
 from exactdice.simulations.solving import refined
 
 _ABOVE = Cause("this depends on how the trials above came out", ONE_TRIAL, None, Provenance.ONE_RUN)
-_NUMBER = Cause(
-    "a trial depends on its own number, so the trials are not alike",
-    ONE_TRIAL,
-    None,
-    Provenance.TRIAL_NUMBER,
-)
 
 
 class Trial:
@@ -64,7 +59,7 @@ class Trial:
         """Whether it was refused for that, or since a pass reads what an earlier one has left."""
         self.found: dict[str, Any] = {}
         self.stopping: Stopping | None = None
-        self.counters: list[Reading] = []
+        self.counters: list[TallyRead] = []
         """What its stop rule reads."""
         self.first = frame.values.copy()
         self._is_open = loop.is_while or type(frame.values[loop.own[0]]) is Counting
@@ -74,6 +69,7 @@ class Trial:
         """What one trial adds to each tally."""
         simulation, machine, marks, loop = self.simulation, self.machine, self.marks, self.loop
         self._mark_unknowns()
+        self._keep_parameters()
         simulation.layers.append(marks.before)
         rescue = machine.rescue
         machine.searching, machine.stop = False, loop
@@ -147,13 +143,13 @@ class Trial:
         pairs = zip(self.counters, parts, strict=True)
         return is_tested, *(len(part) if x.is_length else part for x, part in pairs)
 
-    def _first_gap(self, rule: StopRule, form: dict[Reading | None, Fraction]) -> Fraction | None:
+    def _first_gap(self, rule: StopRule, form: dict[TallyRead | None, Fraction]) -> Fraction | None:
         self._reset()
         gap, marks = form.get(None, Fraction(0)), {x.name: x for x in self.marks.all.values()}
         for reading in self.counters:
             if (mark := marks.get(reading.name)) is None or mark.how == "resumed":
                 return None
-            old: Any = mark.holder if mark.slot is None else part_at(mark.holder, mark.slot)
+            old: Any = self.marks.old(mark)
             if (
                 is_lazy(old)
                 or (start := exact_number(len(old) if reading.is_length else old)) is None
@@ -194,6 +190,29 @@ class Trial:
             if type(part_at(place.holder, place.slot)) is Unknown:
                 self.marks.add(place.holder, place.slot)
 
+    def _keep_parameters(self) -> None:
+        """A number that is added to only outside the loop is no count, and stays whole."""
+        program, root = self.frame.program, self.machine.root
+        stored = {
+            own.register for name, own in self.loop.registers.items() if name in self.loop.stored
+        }
+        named = [x for x in self.marks.carried if x not in stored and program.code.names[x]]
+        sites = [
+            program.site_of(x) for x in named if is_value(self.first[x]) or is_float(self.first[x])
+        ]
+        written = Changes(self.loop.node, Surroundings.of_frame(self.frame)).attributes()
+        for kept in self.marks.before.watched:
+            for name in (
+                kept.parts.attributes.keys() - written if is_users(type(kept.value)) else ()
+            ):
+                sites.append(
+                    root.variable(
+                        (type(kept.value).__qualname__, name), name, f"{kept.site.name}.{name}"
+                    )
+                )
+        for site in sites:
+            site.level = WHOLE
+
     def _reset(self) -> None:
         self.machine.heap.restore()
         self.machine.heap = self.marks.before
@@ -207,7 +226,7 @@ class Trial:
         marks.stand_ins = [(mark, marks.stand_in(mark, present)) for mark in marks.all.values()]
         for mark, new in sorted(marks.stand_ins, key=lambda pair: pair[0].slot is None):
             marks.put(mark, new)
-        self.number_the_trial(TrialNumber(_NUMBER))
+        self.number_the_trial(trial_number())
         stores = [
             new.store for _, new in marks.stand_ins if isinstance(new, (Appended, KeyedTallies))
         ]
@@ -226,7 +245,7 @@ class Trial:
         except Numbered as numbered:
             if not marks.add(numbered.values, None, numbered.how):
                 self.is_sweep = self.passes_differ = True
-                raise Refusal(_NUMBER.reason, ONE_TRIAL, self.place) from None
+                raise Refusal(trial_number().cause.reason, ONE_TRIAL, self.place) from None
         except NestedTallies as nested:
             self._reset()
             marks.nest(nested)

@@ -1,0 +1,380 @@
+"""What the functions of Python, NumPy and pandas mean for a population."""
+
+import operator
+from collections.abc import Callable
+from fractions import Fraction
+from functools import partial
+from itertools import pairwise
+from typing import Any
+
+from exactdice.simulations.abstractions import exact_number, for_library, is_lazy
+from exactdice.simulations.core import current
+from exactdice.simulations.samples import _array_operations as arrays
+from exactdice.simulations.samples import _summaries as summaries
+from exactdice.simulations.samples._figure_arrays import FigureArray, each_cell
+from exactdice.simulations.samples._ledger import ledger, no_value, unfollowed
+from exactdice.simulations.samples._meanings import OF_POPULATIONS
+from exactdice.simulations.samples._populations import (
+    ARITHMETIC,
+    ARRAY,
+    LIST,
+    SERIES,
+    SOME_RESULTS,
+    Population,
+    altered,
+    flattened,
+    mapped,
+    part_of,
+)
+from exactdice.simulations.scripts import ExtendedResults, trial_number
+from exactdice.simulations.snapshots import is_array
+
+_means = OF_POPULATIONS.of
+_RUNNING = "it is a running total, which turns on the order of the trials"
+_LINEAR = ("sum", "mean", "average", "count_nonzero")
+
+
+def _array(value: Any) -> Population:
+    """A population, or a list of some, as an array."""
+    if type(value) is Population:
+        return arrays.as_array(value) if value.kind == LIST else value
+    are_rows = type(value) in (list, tuple) and all(type(x) is Population for x in value)
+    made = arrays.stacked(value, 1) if are_rows else None
+    return made if type(made) is Population else unfollowed("this use of the results").plain()
+
+
+def _reduction(name: str) -> Callable[..., object]:
+    summary = summaries.FLAT_SUMMARIES.get(name)
+
+    def reduce(values: Any, axis: Any = None, *, ddof: int = 0, keepdims: bool = False) -> object:
+        population = _array(values)
+        if axis is not None and (own := arrays.axis_of(population, axis)) is not None:
+            made: Any = arrays.along_rows(name, population, own, reduces=True)
+            key = (*[slice(None)] * (axis % (len(population.rest) + 1)), None)
+            return NotImplemented if ddof else made[key] if keepdims else made
+        if summary is None or keepdims:
+            return no_value("it turns on the places of particular trials")
+        if axis is None:
+            return summary(flattened(population))
+        for trials in population.trials() if population.rest and name not in _LINEAR else ():
+            trials.require_no_repetition()
+        return arrays.components(population, summary)
+
+    return reduce
+
+
+def _running(name: str) -> Callable[..., object]:
+    def along(values: Any, axis: Any = -1 if name in ("sort", "diff") else None) -> object:
+        population = _array(values)
+        if axis is not None and (own := arrays.axis_of(population, axis)) is not None:
+            return arrays.along_rows(name, population, own, reduces=False)
+        for trials in population.trials() if population.rest else ():
+            trials.require_no_repetition()
+        return _sorted(population, kind=ARRAY) if name == "sort" else no_value(_RUNNING)
+
+    return along
+
+
+def _flat(function: Callable[..., object]) -> Callable[..., object]:
+    """For one of Python's own functions."""
+    return lambda values: NotImplemented if values.rest else function(values)
+
+
+for _name in (*summaries.FLAT_SUMMARIES, "argmax", "argmin", "prod", "ptp"):
+    _means(f"numpy.{_name} pandas.{_name}")(_reduction(_name))
+for _name in ("max", "min"):
+    _means(f"numpy.a{_name}")(_reduction(_name))
+for _name in ("max", "min", "any", "all"):
+    _means(_name)(_flat(summaries.FLAT_SUMMARIES[_name]))
+for _name in ("cumsum", "cumprod", "sort", "diff"):
+    _means(f"numpy.{_name}")(_running(_name))
+for _name in arrays.UFUNCS:
+    _means(f"numpy.{_name} pandas.{_name}")(
+        partial(lambda name, *given: arrays.elementwise(arrays.ufunc_on_items(name), *given), _name)
+    )
+
+
+@_means("sum math.fsum")
+def _sum(population: Population, start: Any = 0) -> object:
+    if population.axis:
+        return NotImplemented
+    return start + arrays.components(population, summaries.total_of)
+
+
+@_means("len")
+def _length(population: Population) -> object:
+    return population.shape()[0]
+
+
+_means("numpy.shape")(lambda values: _array(values).shape())
+_means("numpy.ndim")(lambda values: len(_array(values).rest) + 1)
+_means("numpy.size pandas.count")(lambda values: flattened(_array(values)).count())
+_means("numpy.flatten numpy.ravel")(lambda values: flattened(_array(values)))
+_means("numpy.values pandas.to_numpy")(arrays.as_array)
+_means("list.copy numpy.copy pandas.copy copy.copy copy.deepcopy")(altered)
+
+
+@_means("numpy.T numpy.transpose")
+def _transposed(values: Any) -> object:
+    population = _array(values)
+    if len(population.rest) > 1:
+        return NotImplemented
+    return altered(population, axis=len(population.rest) - population.axis)
+
+
+@_means("list tuple numpy.tolist pandas.tolist")
+def _list(population: Population) -> object:
+    return NotImplemented if population.rest else altered(population, kind=LIST)
+
+
+@_means("numpy.array numpy.asarray numpy.vstack numpy.astype pandas.astype")
+def _as_array(values: Any, dtype: object = None) -> object:
+    population = altered(_array(values))
+    if dtype is None:
+        return population
+    return altered(mapped(arrays.converted, population, dtype), kind=population.kind)
+
+
+@_means("numpy.column_stack")
+def _columns(values: Any) -> object:
+    return _transposed(values) if type(values) is not Population else NotImplemented
+
+
+@_means("numpy.stack")
+def _stack(values: Any, axis: int = 0) -> object:
+    return _columns(values) if axis else _as_array(values)
+
+
+@_means("pandas.Series")
+def _series(data: Any, *, name: object = None) -> object:
+    return NotImplemented if (population := _array(data)).rest else altered(population, kind=SERIES)
+
+
+@_means("numpy.where")
+def _where(test: Any, *ways: object) -> object:
+    if ways:
+        return arrays.elementwise(arrays.ufunc_on_items("where"), test, *ways)
+    if (mask := _array(test)).rest:
+        return NotImplemented
+    places = mapped(_numbered, mask, no_value("it turns on the places of particular trials"))
+    return (arrays.masked(mapped(operator.itemgetter(0), places), mapped(bool, mask)),)
+
+
+@_means("numpy.isin pandas.isin")
+def _isin(values: Any, others: Any) -> object:
+    if type(values) is not Population or type(others) is Population:
+        return NotImplemented
+    return arrays.on_rows(arrays.ufunc_on_items("isin"), _array(values), list(others))
+
+
+def _quantiles(scale: int) -> Callable[..., object]:
+    def quantile(values: Any, q: Any = Fraction(1, 2), *, method: str = "") -> object:
+        population = flattened(_array(values))
+
+        def one(share: Any) -> object:
+            share = None if is_lazy(share) else exact_number(share)
+            return summaries.quantile_of(population, share and Fraction(share, scale), float)
+
+        return each_cell(one, q)
+
+    return quantile
+
+
+_means("numpy.percentile")(_quantiles(100))
+_means("numpy.quantile pandas.quantile")(_quantiles(1))
+
+
+@_means("numpy.unique")
+def _unique(values: Any, *, return_counts: bool = False) -> object:
+    return summaries.unique_of(flattened(_array(values)), return_counts=return_counts)
+
+
+@_means("numpy.bincount")
+def _bincount(values: Any, *, minlength: int = 0) -> object:
+    return summaries.bincount_of(_array(values), minlength=minlength)
+
+
+def _within(item: Any, low: object, high: object, is_last: bool) -> int:
+    return 1 if low <= item and (item <= high if is_last else item < high) else 0
+
+
+@_means("numpy.histogram")
+def _histogram(values: Any, bins: Any, *, density: bool = False) -> object:
+    if not hasattr(bins, "__len__") or is_lazy(bins):
+        return NotImplemented
+    population, edges = flattened(_array(values)), arrays.numpy().asarray(for_library(bins))
+    spans = list(pairwise(edges.tolist()))
+    flags = (mapped(_within, population, *span, span is spans[-1]) for span in spans)
+    counts: Any = FigureArray(map(summaries.total_of, flags))
+    return counts / sum(counts) / arrays.numpy().diff(edges) if density else counts, edges
+
+
+@_means("numpy.corrcoef")
+def _correlations(a: Any, b: Any) -> object:
+    if (found := summaries.correlation_of(a, b)) is NotImplemented:
+        return found
+    return FigureArray([FigureArray([1.0, found]), FigureArray([found, 1.0])])
+
+
+@_means("sorted")
+def _sorted(population: Population, *, reverse: bool = False, kind: str = LIST) -> object:
+    if population.rest:
+        return NotImplemented
+    return altered(population.with_order(object()), kind=kind, is_reversed=bool(reverse))
+
+
+@_means("list.sort")
+def _sort(population: Population, *, reverse: bool = False) -> None:
+    _change(population, _sorted(population, reverse=reverse))
+
+
+def _change(old: object, new: object) -> object:
+    """Populations are never changed in place, so whatever holds the old one gets the new."""
+    if new is NotImplemented:
+        return new
+    if not current().searching:
+        raise ExtendedResults(old)
+    ledger().simulation.replace([(old, new)])
+    return new
+
+
+def _numbered(item: object, number: object) -> tuple[object, object]:
+    return number, item
+
+
+@_means("enumerate")
+def _enumerate(population: Any, start: int = 0) -> object:
+    if type(population) is not Population or population.axis:
+        return NotImplemented
+    number: Any = trial_number()
+    is_index = not start and population.fixed_size() and population.strands[0].order is None
+    return _listed(mapped(_numbered, population, number if is_index else number.derived()))
+
+
+def _listed(population: Population) -> Population:
+    return Population(population.strands)
+
+
+@_means("zip")
+def _zip(*populations: Any, strict: bool = False) -> object:
+    if any(type(x) is not Population or x.axis for x in populations):
+        return NotImplemented
+    return _listed(arrays.zipped(*populations))
+
+
+@_means("unzip")
+def _unzipped(population: Population) -> object:
+    """`zip(*population)`."""
+    sizes = mapped(len, population).law().whole_law()
+    if sizes.variance() or population.axis:
+        return NotImplemented
+    return [_listed(mapped(operator.getitem, population, k)) for k in range(int(sizes.mean()))]
+
+
+@_means("numpy.concatenate numpy.hstack")
+def joined(parts: Any, kind: str = ARRAY) -> object:
+    parts = [x for x in parts if type(x) is Population or len(x)]
+    if kind != LIST:
+        parts = list(map(_array, parts))
+    if any(type(x) is not Population or x.rest for x in parts):
+        return NotImplemented
+    return Population(tuple(strand for x in parts for strand in x.strands), kind)
+
+
+_means("numpy.append")(lambda a, b: joined([a, b]))
+
+
+@_means("list.extend")
+def _extend(old: Any, more: Any) -> object:
+    return NotImplemented if _extended(old, more) is NotImplemented else None
+
+
+def _extended(old: Any, more: Any) -> object:
+    """`old += more`, for a list."""
+    is_joined = current().searching and type(more) in (Population, list)
+    return _change(old, joined([old, more], LIST)) if is_joined else _append(old, more)
+
+
+@_means("list.append")
+def _append(old: Any, item: object) -> object:
+    return NotImplemented if current().searching else _change(old, None)
+
+
+@_means("list.clear")
+def _clear(old: Population) -> None:
+    _change(old, [])
+
+
+@_means("operator.getitem")
+def _item(population: Any, key: Any) -> object:
+    if type(population) is not Population:  # A table that is looked up for each trial.
+        if not (is_array(population) and type(key) is Population and population.ndim == 1):
+            return NotImplemented
+        return arrays.on_rows(_looked_up, population, _array(key))
+    if type(key) is slice and not population.axis:
+        return part_of(population, key)
+    is_one = type(key) is not Population and type(key) not in (tuple, list) and not is_array(key)
+    if not is_one or population.axis:
+        return NotImplemented if population.kind == LIST else arrays.indexed(population, key)
+    if population.is_reversed is None:
+        return ledger().item_of(population, key)
+    if (size := population.fixed_size()) is None or is_lazy(key):
+        return no_value(SOME_RESULTS)
+    place = range(size)[:: -1 if population.is_reversed else 1][key]
+    share = Fraction(place, size - 1).limit_denominator(max(round(size**0.5), 2))
+    is_inside = 0 < place < size - 1
+    return (
+        no_value(SOME_RESULTS)
+        if is_inside and share in (0, 1)
+        else summaries.quantile_of(population, share)
+    )
+
+
+def _looked_up(table: Any, place: Any) -> object:
+    if type(place).__name__.startswith("bool"):
+        unfollowed("taking parts of an array by a mask of results").plain()
+    return table[for_library(place)]
+
+
+@_means("operator.setitem")
+def _set_item(old: Any, mask: Any, value: Any) -> object:
+    """`old[mask] = value`, for a flat array. Any other may have views that would change too."""
+    is_flat = type(old) is Population and old.kind != LIST and not old.rest
+    is_flat |= is_array(old) and old.ndim == 1 and old.base is None
+    if not is_flat or type(mask) is not Population or hasattr(value, "__len__"):
+        return NotImplemented
+    made = arrays.elementwise(_stored, mask, value, old)
+    return None if _change(old, made) is made else NotImplemented
+
+
+def _stored(mask: Any, value: object, old: Any) -> object:
+    if not type(mask).__name__.startswith("bool"):
+        unfollowed("changing results at places that are drawn").plain()
+    return arrays.converted(value, old.__class__) if mask else old
+
+
+def _is_list(value: object) -> bool:
+    return type(value) is list or (type(value) is Population and value.kind == LIST)
+
+
+def _operator(name: str, way: str) -> Callable[..., object]:
+    def apply(own: Any, *others: Any) -> object:
+        operands = [*others, own] if way == "r" else [own, *others]
+        if all(map(_is_list, operands)) and name == "add":
+            if way == "i":
+                return _extended(*operands)
+            return joined(operands, LIST) if current().searching else NotImplemented
+        if not any(is_array(x) or (type(x) is Population and x.kind != LIST) for x in operands):
+            return no_value(SOME_RESULTS) if name in ("eq", "ne") else NotImplemented
+        made = arrays.elementwise(arrays.operator_on_items(name), *operands)
+        if way != "i":
+            return made
+        has_views = own.rest if type(own) is Population else own.ndim > 1 or own.base is not None
+        return NotImplemented if has_views else _change(own, made)
+
+    return apply
+
+
+for _name in arrays.OPERATORS:
+    for _way in ("", "r", "i") if _name in ARITHMETIC else ("",):
+        _means(f"operator.{_way}{_name}")(_operator(_name, _way))
