@@ -41,6 +41,8 @@ class Lazy(Answering, SelfFreezing):
     plain_type: type
     methods: frozenset[str] = frozenset()
     """The attributes of the plain type that this has its own version of."""
+    aliases: Sequence["Lazy"] = ()
+    """The values that change with it, as the views of an array do."""
 
     def plain(self) -> Any:
         raise NotImplementedError

@@ -59,6 +59,9 @@ class Unknown(Lazy):
     Whatever is computed from it is unknown too.
     """
 
+    knows_parts = False
+    """Whether some of it is known, which a change would put out of date."""
+
     def __init__(self, cause: Cause) -> None:
         self.cause = cause
 

@@ -12,7 +12,6 @@ _SIZE_AT = {
     **dict.fromkeys(["integers", "randint", "random_integers", "uniform"], 2),
     **dict.fromkeys(["binomial", "negative_binomial", "multinomial"], 2),
     "hypergeometric": 3,
-    "rvs": None,
 }
 
 
@@ -21,6 +20,8 @@ class Batch(NamedTuple):
     draw: Callable[[tuple[int, ...]], object]
     """The same draw with another shape."""
     is_list: bool = False
+    is_summed: bool = False
+    """Whether the call gives only the total of its draws."""
 
 
 def batch_of(drew: Drew) -> Batch | None:
@@ -32,9 +33,9 @@ def batch_of(drew: Drew) -> Batch | None:
     if name == "rand":
         shape = _shape(tuple(arguments))
         return Batch(shape, lambda rest: model(*rest)) if shape else None
-    if name not in _SIZE_AT:
+    if (place := _SIZE_AT.get(name, drew.draw.size_at)) is None:
         return None
-    if (place := _SIZE_AT[name]) is not None and arguments[place:]:
+    if arguments[place:]:
         size, before, after = arguments[place], arguments[:place], arguments[place + 1 :]
 
         def draw(rest: tuple[int, ...]) -> object:
@@ -46,6 +47,12 @@ def batch_of(drew: Drew) -> Batch | None:
         def draw(rest: tuple[int, ...]) -> object:
             return model(*arguments, size=rest or None, **options)
 
+    if size is None and name in ("binomial", "multinomial"):
+        count, *others = arguments[:2] or [options.pop("n", None)]
+        shape = _shape(count) if type(count) is int else ()
+        return (
+            Batch(shape, lambda _: model(1, *others, **options), is_summed=True) if shape else None
+        )
     replaces = name != "choice" or options.get("replace", next(iter(after), True))
     return Batch(shape, draw) if replaces and (shape := _shape(size)) else None
 

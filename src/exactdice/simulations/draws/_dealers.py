@@ -49,6 +49,9 @@ class Wait(NamedTuple):
 class Draw(Fixed):
     """The ideal version of one function."""
 
+    size_at: int | None = None
+    """The place of its argument `size`, if its name does not say."""
+
     def __init__(
         self, name: str, model: Callable[..., object], is_continuous: bool = False
     ) -> None:

@@ -40,7 +40,9 @@ class ScipyLaw(Fixed):
 
     def __init__(self, name: str, model: Callable[..., object]) -> None:
         self._name, self._model = name, model
+        self._count = len(inspect.signature(model).parameters) - 1
         self.rvs = Draw("rvs", self._rvs)
+        self.rvs.size_at = self._count
 
     def __call__(self, *arguments: object, **options: object) -> "ScipyLaw":
         given = [x.copy() if type(x) is list else x for x in arguments]
@@ -49,9 +51,8 @@ class ScipyLaw(Fixed):
     def _rvs(self, *arguments: object, random_state: object = None, **options: object) -> object:
         if type(random_state) is not Dealer:
             seeded("RandomState", False)(random_state)
-        count = len(inspect.signature(self._model).parameters) - 1
-        size = options.pop("size", next(iter(arguments[count:]), None))
-        return self._model(size, *arguments[:count], **options)
+        size = options.pop("size", next(iter(arguments[self._count :]), None))
+        return self._model(size, *arguments[: self._count], **options)
 
     def __getattr__(self, name: str) -> object:
         if name.startswith("_"):

@@ -5,6 +5,7 @@ error is ours and not the user's, and the value is refined.
 """
 
 import gc
+import math
 from collections.abc import Callable, Iterable, Sequence
 from types import BuiltinMethodType, FunctionType, ModuleType
 from typing import Any
@@ -19,6 +20,7 @@ from exactdice.simulations.abstractions import (
     example_of,
     is_lazy,
     is_set,
+    is_unknown,
     opaque_site,
     plain_type_of,
     put_off,
@@ -102,19 +104,19 @@ def _only_computes(node: nodes.Node, operands: list[Any]) -> bool:
         callee, *operands = operands
         model = model_of(callee)
         is_of_text = type(callee) is BuiltinMethodType and type(callee.__self__) is str
-        return (is_of_text or (model is not None and model.is_pure)) and all(
-            map(_is_data, operands)
-        )
+        is_pure = model is not None and model.is_pure and "out" not in node.keywords
+        inputs = getattr(model and model.real, "nin", math.inf)  # A ufunc writes to any others.
+        is_pure &= len(operands) - len(node.keywords) <= inputs
+        return (is_of_text or is_pure) and all(map(_is_data, operands))
     if type(node) is not nodes.Apply or node.op not in _PURE or not all(map(_is_data, operands)):
         return False
     if node.op in (Op.ADD, Op.SUB) and any(issubclass(type(x), Aliased) for x in operands):
         return False  # It may be a tally.
     left = operands[0]
-    return (
-        not node.in_place
-        or is_value(left)
-        or (issubclass(type(left), SelfFreezing) and not left.can_change)
-    )
+    if not node.in_place or is_value(left):
+        return True
+    is_frozen = issubclass(type(left), SelfFreezing) and not left.can_change
+    return is_frozen and (is_unknown(left) or not hasattr(plain_type_of(left), "__setitem__"))
 
 
 def _type_of_result(node: nodes.Node, operands: list[object]) -> type | None:

@@ -195,7 +195,8 @@ def ufunc_on_items(name: str) -> Callable[..., object]:
             name in _ON_SCALARS and any(map(is_lazy, operands)) and all(map(_is_scalar, operands))
         )
         found = _ON_SCALARS[name](*operands) if is_own else NotImplemented
-        return real(*operands) if found is NotImplemented else found
+        result: Any = real(*operands) if found is NotImplemented else found
+        return result[()] if is_array(result) else result
 
     return apply
 

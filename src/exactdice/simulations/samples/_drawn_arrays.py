@@ -5,12 +5,13 @@ import copy
 from exactdice.simulations.abstractions import Undecided
 from exactdice.simulations.core import Abstraction, current
 from exactdice.simulations.draws import Drew, batch_of
-from exactdice.simulations.samples._array_operations import form_of_item
+from exactdice.simulations.samples._array_operations import components, form_of_item
 from exactdice.simulations.samples._asymptotics import Repetition, Trials
 from exactdice.simulations.samples._item_formulas import column
 from exactdice.simulations.samples._item_laws import Strand
 from exactdice.simulations.samples._populations import ARRAY, Population, altered, mapped
 from exactdice.simulations.samples._row_sources import Drawn, SeededStream
+from exactdice.simulations.samples._summaries import total_of
 
 
 def drawn_at_once(drew: Drew, repetition: Repetition | None, stream: SeededStream) -> object:
@@ -32,4 +33,5 @@ def drawn_at_once(drew: Drew, repetition: Repetition | None, stream: SeededStrea
     except Undecided as undecided:
         return undecided.value
     source.is_listed, source.stream = True, stream
-    return made if batch.is_list else altered(made, kind=ARRAY, rest=form[:-1], axis=axis)
+    array = altered(made, kind=ARRAY, rest=form[:-1], axis=axis)
+    return components(array, total_of) if batch.is_summed else made if batch.is_list else array

@@ -4,9 +4,10 @@ The keys are listed until less than half a trial is expected past them. One last
 all the rest, so that a sum over the entries is still exact.
 """
 
+import builtins
 import operator
 from collections import Counter
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import replace
 from fractions import Fraction
 from functools import cached_property
@@ -16,6 +17,7 @@ from exactdice.dice import Unbounded, extremes_of
 from exactdice.simulations.abstractions import (
     COMPARISONS,
     Lazy,
+    Options,
     Unknown,
     define,
     exact_number,
@@ -23,6 +25,7 @@ from exactdice.simulations.abstractions import (
     operation,
 )
 from exactdice.simulations.core import Site
+from exactdice.simulations.runtime import BUILTINS, call_natively
 from exactdice.simulations.samples._ledger import no_value, unfollowed
 from exactdice.simulations.samples._sample_figures import SampleFigure
 from exactdice.simulations.snapshots import Freezer, Same
@@ -120,6 +123,19 @@ class EndlessCounts(Lazy):
 
     def in_transcript(self, function: Callable[..., str], spec: str) -> str:
         return str(self._listed) if self.plain_type is dict else f"Counter({self._listed})"
+
+    def answer(self, name: str, arguments: Sequence[Any], options: Options) -> object:
+        if name == "len":
+            return no_value("it turns on whether a rare result came up")
+        if name in ("dict", "collections.Counter") and not (arguments or options):
+            return EndlessCounts(
+                self._law, self._count, self._figure, dict if name == "dict" else Counter
+            )
+        if name in ("sorted", "list", "tuple", "enumerate", "min", "max"):
+            return call_natively(
+                BUILTINS.get(name) or vars(builtins)[name], [self.keys(), *arguments], options
+            )
+        return NotImplemented
 
     def get(self, key: Any, default: object = None, /) -> object:
         if type(key) is LaterKeys:

@@ -237,6 +237,5 @@ class FigureSeries(FigureArray):
         ]
         left, right = (max(map(len, texts), default=0) for texts in columns)
         lines = [f"{a:<{left}}    {b:>{right}}" for a, b in zip(*columns, strict=True)]
-        return "\n".join(
-            [*lines, f"Name: {self.name}, dtype: {'int64' if is_whole else 'float64'}"]
-        )
+        name = f"Name: {self.name}, " * bool(self.name)
+        return "\n".join([*lines, f"{name}dtype: {'int64' if is_whole else 'float64'}"])

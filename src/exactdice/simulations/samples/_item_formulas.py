@@ -110,6 +110,10 @@ def _all_parts(wanted: Iterable[ItemFormula]) -> list[ItemFormula]:
     return sorted(found, key=lambda own: own.serial)
 
 
+def sources_of(items: Iterable[ItemFormula]) -> frozenset[RowSource]:
+    return frozenset[RowSource]().union(*(x.source.family for x in _all_parts(items) if x.source))
+
+
 def _require_independent(sources: Sequence[RowSource]) -> None:
     settings = current().settings
     for a, b in itertools.combinations(sources, 2):
@@ -150,8 +154,13 @@ class Drawing(Fixed):
         self.choose = Draw("choose", lambda: current().weighted(whole))
         self.draw = Draw("draw", lambda choice, stage: schedules[choice].sources[stage].draw())
         self.step = Draw("step", self._step)
+        self._program: Program | None = None
 
     def frame(self, machine: Machine) -> Frame:
+        self._program = self._program or self._loaded(machine)
+        return machine.frame_for(Function(self._program), [self], None)
+
+    def _loaded(self, machine: Machine) -> Program:
         """It has sites of its own, since what one reader needs of a count another may not."""
         program = Program(_DEFINITION, machine.prelude, machine.root)
         program.code = program.loaded(_CODE)
@@ -160,7 +169,7 @@ class Drawing(Fixed):
             sites[name].level, sites[name].refined = WHOLE, True
         sites["drawn"].item(0).refined = True
         machine.root.hints["counted[]"], self._registers = SUMMARY, sites["counted"]
-        return machine.frame_for(Function(program), [self], None)
+        return program
 
     def stages(self, choice: int) -> range:
         return range(len(self._schedules[choice].stages))

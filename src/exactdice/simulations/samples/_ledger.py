@@ -1,6 +1,6 @@
 """What the values of a sample may ask of the script that is being run, and how they give up."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, MutableMapping, Sequence
 from typing import Any, Protocol
 
 from exactdice.errors import ExactDiceError
@@ -14,6 +14,8 @@ class Ledger(Protocol):
     simulation: Simulation
     memo: dict[Hashable, Any]
     """The formulas that have been made, and their laws."""
+    populations: MutableMapping[int, Any]
+    """Those that exist, by id."""
     reads_limits: bool
     """Whether the search that is under way has used a limit in place of a figure."""
     is_sorting: bool

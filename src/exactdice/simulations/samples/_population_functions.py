@@ -11,7 +11,7 @@ from exactdice.simulations.abstractions import exact_number, for_library, is_laz
 from exactdice.simulations.core import current
 from exactdice.simulations.samples import _array_operations as arrays
 from exactdice.simulations.samples import _summaries as summaries
-from exactdice.simulations.samples._figure_arrays import FigureArray, each_cell
+from exactdice.simulations.samples._figure_arrays import FigureArray, FigureSeries, each_cell
 from exactdice.simulations.samples._ledger import ledger, no_value, unfollowed
 from exactdice.simulations.samples._meanings import OF_POPULATIONS
 from exactdice.simulations.samples._populations import (
@@ -26,6 +26,7 @@ from exactdice.simulations.samples._populations import (
     mapped,
     part_of,
 )
+from exactdice.simulations.samples._running_results import RunningResults
 from exactdice.simulations.scripts import ExtendedResults, trial_number
 from exactdice.simulations.snapshots import is_array
 
@@ -70,9 +71,18 @@ def _running(name: str) -> Callable[..., object]:
             return arrays.along_rows(name, population, own, reduces=False)
         for trials in population.trials() if population.rest else ():
             trials.require_no_repetition()
+        if name == "cumsum" and not population.rest:
+            return RunningResults(summaries.total_of(population), True)
         return _sorted(population, kind=ARRAY) if name == "sort" else no_value(_RUNNING)
 
     return along
+
+
+def _ufunc(name: str, /, *given: object) -> object:
+    inputs = {"round": 2, "clip": 3}.get(name) or getattr(getattr(arrays.numpy(), name), "nin", 3)
+    if len(given) > inputs:  # It would write to the last.
+        return NotImplemented
+    return arrays.elementwise(arrays.ufunc_on_items(name), *given)
 
 
 def _flat(function: Callable[..., object]) -> Callable[..., object]:
@@ -89,9 +99,9 @@ for _name in ("max", "min", "any", "all"):
 for _name in ("cumsum", "cumprod", "sort", "diff"):
     _means(f"numpy.{_name}")(_running(_name))
 for _name in arrays.UFUNCS:
-    _means(f"numpy.{_name} pandas.{_name}")(
-        partial(lambda name, *given: arrays.elementwise(arrays.ufunc_on_items(name), *given), _name)
-    )
+    _means(f"numpy.{_name}")(partial(_ufunc, _name))
+for _name in ("abs", "clip", "round"):
+    _means(f"pandas.{_name}")(partial(_ufunc, _name))
 
 
 @_means("sum math.fsum")
@@ -184,6 +194,18 @@ _means("numpy.percentile")(_quantiles(100))
 _means("numpy.quantile pandas.quantile")(_quantiles(1))
 
 
+@_means("pandas.describe")
+def _described(population: Population) -> object:
+    if not population.law().is_numeric():
+        return NotImplemented
+    flat = summaries.FLAT_SUMMARIES
+    rows = {"count": population.count() * 1.0, "mean": flat["mean"](population)}
+    rows |= {"std": flat["std"](population)}
+    for share, label in enumerate(["min", "25%", "50%", "75%", "max"]):
+        rows[label] = summaries.quantile_of(population, Fraction(share, 4), float)
+    return FigureSeries.of(list(rows.items()), "")
+
+
 @_means("numpy.unique")
 def _unique(values: Any, *, return_counts: bool = False) -> object:
     return summaries.unique_of(flattened(_array(values)), return_counts=return_counts)
@@ -228,13 +250,21 @@ def _sort(population: Population, *, reverse: bool = False) -> None:
     _change(population, _sorted(population, reverse=reverse))
 
 
+@_means("ndarray.sort")
+def _sort_array(population: Population, axis: int = -1) -> object:
+    made = _change(population, OF_POPULATIONS["numpy.sort"](population, axis))
+    return made if made is NotImplemented else None
+
+
 def _change(old: object, new: object) -> object:
     """Populations are never changed in place, so whatever holds the old one gets the new."""
     if new is NotImplemented:
         return new
     if not current().searching:
         raise ExtendedResults(old)
-    ledger().simulation.replace([(old, new)])
+    lost = unfollowed("a change to an array that shares its memory with this one")
+    others = [(x, lost) for x in getattr(old, "aliases", ()) if x is not old]
+    ledger().simulation.replace([(old, new), *others])
     return new
 
 
@@ -338,19 +368,30 @@ def _looked_up(table: Any, place: Any) -> object:
 
 @_means("operator.setitem")
 def _set_item(old: Any, mask: Any, value: Any) -> object:
-    """`old[mask] = value`, for a flat array. Any other may have views that would change too."""
-    is_flat = type(old) is Population and old.kind != LIST and not old.rest
-    is_flat |= is_array(old) and old.ndim == 1 and old.base is None
-    if not is_flat or type(mask) is not Population or hasattr(value, "__len__"):
+    """`old[mask] = value`. A plain array must be flat, since its views are not known."""
+    if type(mask) is not Population or hasattr(value, "__len__"):
+        return NotImplemented
+    if type(old) is Population and old.kind != LIST:
+        if (old.rest, old.axis) != (mask.rest, mask.axis):
+            return NotImplemented
+    elif not _is_own_array(old) or mask.rest:
         return NotImplemented
     made = arrays.elementwise(_stored, mask, value, old)
     return None if _change(old, made) is made else NotImplemented
 
 
+def _is_own_array(value: Any) -> bool:
+    return is_array(value) and value.ndim == 1 and value.base is None
+
+
 def _stored(mask: Any, value: object, old: Any) -> object:
-    if not type(mask).__name__.startswith("bool"):
+    if (mask := for_library(mask)).dtype != bool:
         unfollowed("changing results at places that are drawn").plain()
-    return arrays.converted(value, old.__class__) if mask else old
+    if not mask.ndim:
+        return arrays.converted(value, old.__class__) if mask else old
+    row = for_library(old).copy()
+    row[mask] = value
+    return row
 
 
 def _is_list(value: object) -> bool:
@@ -369,8 +410,11 @@ def _operator(name: str, way: str) -> Callable[..., object]:
         made = arrays.elementwise(arrays.operator_on_items(name), *operands)
         if way != "i":
             return made
-        has_views = own.rest if type(own) is Population else own.ndim > 1 or own.base is not None
-        return NotImplemented if has_views else _change(own, made)
+        if type(made) is not Population or not (type(own) is Population or _is_own_array(own)):
+            return NotImplemented
+        was_whole = own.law().kind() is int if type(own) is Population else own.dtype.kind != "f"
+        is_cast = was_whole and made.law().kind() is float  # NumPy refuses that.
+        return NotImplemented if is_cast or own.__class__ is list else _change(own, made)
 
     return apply
 

@@ -4,7 +4,7 @@ import math
 import operator
 import sys
 from collections.abc import Callable, Hashable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
 from typing import Any, NoReturn
 
@@ -40,6 +40,10 @@ class Population(Lazy):
     axis: int = 0
     is_reversed: bool | None = None
     """Of a population that has been sorted, whether the largest comes first."""
+    aliases: list["Population"] = field(default_factory=list)
+
+    def __post_init__(self) -> None:
+        ledger().populations[id(self)] = self
 
     @property
     def plain_type(self) -> type:  # type: ignore[override]
@@ -88,7 +92,8 @@ class Population(Lazy):
             return method(f"numpy.{name}", self)
         if self.kind != SERIES and not hasattr(self.plain_type, name):
             return super().attribute(name)
-        return partial(method, f"{self.kind}.{name}", self)
+        owner = "ndarray" if (self.kind, name) == (ARRAY, "sort") else self.kind  # It is in place.
+        return partial(method, f"{owner}.{name}", self)
 
     def answer(self, name: str, arguments: Sequence[object], options: Options) -> object:
         return ledger().apply(name, [self, *arguments], options)
@@ -110,7 +115,15 @@ class Population(Lazy):
 
 def altered(population: Population, **changes: Any) -> Population:
     """A new population. `dataclasses.replace` would take this for a list."""
+    changes.setdefault("aliases", [])
     return Population(**vars(population) | changes)
+
+
+def view_of(base: Population, made: Any) -> Population:
+    """An array that shares its memory with another."""
+    view = altered(made, aliases=base.aliases)
+    base.aliases.extend([view] if base.aliases else [base, view])
+    return view
 
 
 class RowCursor(Fixed):
@@ -127,9 +140,9 @@ class RowCursor(Fixed):
 
 
 def _special(name: str) -> Callable[..., object]:
-    def apply(self: Population, *others: object) -> object:
+    def apply(self: Population, *others: Any) -> object:
         if others and is_unknown(others[0]) and not name.endswith("item"):
-            return NotImplemented
+            return others[0].plain() if name in _IN_PLACE else NotImplemented
         return method(f"operator.{name}", self, *others)
 
     return apply

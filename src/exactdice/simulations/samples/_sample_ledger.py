@@ -2,9 +2,10 @@
 
 import operator
 from collections import Counter
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable, MutableMapping, Sequence
 from types import BuiltinMethodType, MethodType
 from typing import Any
+from weakref import WeakValueDictionary
 
 from exactdice.errors import InputError, LimitError
 from exactdice.simulations.abstractions import Options, is_unknown, product_of_counts
@@ -17,12 +18,14 @@ from exactdice.simulations.samples._figure_arrays import FigureArray, as_cells
 from exactdice.simulations.samples._figure_functions import best_of
 from exactdice.simulations.samples._ledger import unsolved
 from exactdice.simulations.samples._meanings import OF_FIGURES, OF_POPULATIONS
-from exactdice.simulations.samples._populations import Population
+from exactdice.simulations.samples._populations import LIST, Population, view_of
 from exactdice.simulations.samples._sample_figures import SampleFigure
 from exactdice.simulations.samples._summaries import ResultSet, counts_of
 from exactdice.simulations.snapshots import is_array
 
 _SORTS = ("sorted", "list.sort", "heapq.nlargest", "heapq.nsmallest")
+_VIEWS = {"operator.getitem", "numpy.T", "numpy.transpose", "numpy.ravel", "numpy.asarray"}
+_VIEWS |= {"numpy.values", "pandas.to_numpy", "pandas.Series"}
 _PRODUCTS: dict[Op, Callable[..., object]] = {Op.MUL: operator.mul, Op.POW: operator.pow}
 _HOLDERS: tuple[type, ...] = (list, tuple, type({}.values()))
 
@@ -42,6 +45,7 @@ class SampleLedger:
     def __init__(self, simulation: Simulation) -> None:
         self.simulation, self.machine = simulation, simulation.machine
         self.memo: dict[Hashable, Any] = {}
+        self.populations: MutableMapping[int, Any] = WeakValueDictionary()
         self.reads_limits = self.is_sorting = self.has_samples = False
         self.decided: dict[int, bool] = {}
 
@@ -58,18 +62,22 @@ class SampleLedger:
             if any(type(x) is Population for x in given) or (
                 Population in kinds and name.startswith("numpy.")
             ):
-                is_first = type(given[0]) is Population or name.startswith(
-                    ("numpy.", "oper", "list.")
-                )
-                return (
-                    OF_POPULATIONS.apply(name, arguments, options) if is_first else NotImplemented
-                )
+                return self._of_populations(name, arguments, options)
             if kinds & {SampleFigure, FigureArray}:
                 return OF_FIGURES.apply(name, arguments, options)
         except (InputError, LimitError) as error:
             place = self.machine.place()
             return unsolved(place.error(error.cause, error.remedy))
         return NotImplemented
+
+    def _of_populations(self, name: str, arguments: Sequence[Any], options: Options) -> object:
+        first = next(iter([*arguments, *options.values()]))
+        if type(first) is not Population and not name.startswith(("numpy.", "operator.", "list.")):
+            return NotImplemented
+        found = OF_POPULATIONS.apply(name, arguments, options)
+        is_view = name in _VIEWS and type(found) is Population is type(first) and first.kind != LIST
+        is_masked = Population in map(type, arguments[1:])
+        return view_of(first, found) if is_view and not is_masked else found
 
     def call(self, callee: Any, arguments: Sequence[Any], options: Options) -> object:
         if not self.has_samples:

@@ -6,7 +6,6 @@ The loop may be one over stored results. Each trial then begins by drawing the i
 import itertools
 import operator
 from collections import Counter, defaultdict, deque
-from collections.abc import Hashable
 from dataclasses import replace
 from fractions import Fraction
 from functools import partial
@@ -20,14 +19,21 @@ from exactdice.simulations.abstractions import (
     is_lazy,
     tagged,
 )
-from exactdice.simulations.core import Abstraction, Refinement, Site, Suspend
+from exactdice.simulations.core import Abstraction, Refinement, Suspend
 from exactdice.simulations.loading import Simulation
 from exactdice.simulations.runtime import Frame, arithmetic
 from exactdice.simulations.samples._array_operations import as_array, converted
 from exactdice.simulations.samples._asymptotics import Repetition, Trials, total
 from exactdice.simulations.samples._endless_counts import EndlessCounts
 from exactdice.simulations.samples._figure_arrays import FigureArray, as_cells
-from exactdice.simulations.samples._item_formulas import ABSENT, Drawing, Schedule, column, row_of
+from exactdice.simulations.samples._item_formulas import (
+    ABSENT,
+    Drawing,
+    Schedule,
+    column,
+    row_of,
+    sources_of,
+)
 from exactdice.simulations.samples._item_laws import Strand
 from exactdice.simulations.samples._ledger import ledger, no_value, unfollowed
 from exactdice.simulations.samples._populations import (
@@ -41,6 +47,7 @@ from exactdice.simulations.samples._populations import (
     spread,
 )
 from exactdice.simulations.samples._row_sources import RowSource, SolvedTrials
+from exactdice.simulations.samples._running_results import RunningResults
 from exactdice.simulations.samples._sample_figures import SampleFigure
 from exactdice.simulations.samples._sampled_passes import SampledPasses
 from exactdice.simulations.samples._summaries import under_a_key
@@ -61,22 +68,9 @@ from exactdice.simulations.scripts import (
     evaluated,
     left_over,
 )
-from exactdice.simulations.snapshots import Cell, Freezer, Same, is_array
+from exactdice.simulations.snapshots import Cell, is_array
 
 _add = arithmetic(operator.add)
-
-
-class RunningResults(Unknown):
-    """A list of what the tallies stood at after each trial. Only the last has an exact value."""
-
-    def __init__(self, last: object) -> None:
-        self.cause, self._last = no_value(SOME_RESULTS).cause, last
-
-    def frozen(self, freezer: Freezer, site: Site) -> Hashable:
-        return Same(self)
-
-    def __getitem__(self, place: object) -> object:
-        return self._last if type(place) is int and place == -1 else self.derived()
 
 
 class SampledTrial(Trial):
@@ -98,6 +92,8 @@ class SampledTrial(Trial):
         self._cursor: Any = None if self.loop.is_while else frame.values[self.loop.own[0]]
         self._read = [self._cursor.population] if type(self._cursor) is RowCursor else []
         self._has_cursor = bool(self._read)
+        self._parents: list[RowSource] = []
+        self._drawings: dict[int, Drawing] = {}
         self._items: Any = Cell("?", ())
         self._rows = Cell("?", ())
         self._numbers = None if self._has_cursor else self._range()
@@ -146,11 +142,12 @@ class SampledTrial(Trial):
             self.frame.values[self.loop.own[0]] = self._cursor
 
     def search(self, stores: list[Cell]) -> SampledPasses:
-        frames, self._parents = [self.frame], list[RowSource]()
+        frames = [self.frame]
         self._items.value = self._rows.value = ()
-        if self._read:
+        if size := len(self._read):
             waiting = Frame(self.frame.program, self.frame.values, self.frame.pc - 1)
-            waiting.is_waiting, frames = True, [waiting, self._drawing().frame(self.machine)]
+            drawing = self._drawings[size] = self._drawings.get(size) or self._drawing()
+            waiting.is_waiting, frames = True, [waiting, drawing.frame(self.machine)]
         start = self.start([*stores, self._items, self._rows], frames)
         return SampledPasses(
             self.marks, start, self.progress, SolvedTrials(self._parents), self._rows
@@ -188,12 +185,16 @@ class SampledTrial(Trial):
         self.replaced |= {id(x): (x, unfollowed("a change to stored results")) for x in spoiled}
 
     def _changed_populations(self) -> list[Population]:
-        if (
-            not self._read
-            or not Changes(self.loop.node, Surroundings.of_frame(self.frame)).has_aliases()
-        ):
-            return []
-        return [x for x in self._read if not all(mapped(_cannot_change, x).law().values)]
+        """Those that may hold an item which this loop has changed."""
+        changes = Changes(self.loop.node, Surroundings.of_frame(self.frame))
+        read = [x for x in self._read if changes.has_aliases() and _may_change(x)]
+        sources = sources_of(strand.item for x in read for strand in x.strands)
+        others = [
+            x
+            for x in list(ledger().populations.values())
+            if x.kind == LIST and sources & sources_of(strand.item for strand in x.strands)
+        ]
+        return [x for own in read for x in (own, *own.aliases)] + [*filter(_may_change, others)]
 
     def _strand(self) -> Strand:
         """The rows of this loop, with no item yet."""
@@ -286,7 +287,7 @@ class SampledTrial(Trial):
             return self._cells(as_cells(old), mark.name)
         if mark.name in self.passes.spoiled or kind not in (Tally, Appended, Joined, KeyedTallies):
             if (found := self._final(mark)) is not ...:
-                return found if mark.slot is not None else RunningResults(found)
+                return found if mark.slot is not None else RunningResults(found, is_array(old))
             return left_over(self._replaced(mark.name).cause, old if mark.slot is None else None)
         if kind is Tally:
             return _add(old, self._total(mark.name))
@@ -353,6 +354,10 @@ class SampledTrial(Trial):
         if made.rest != (old.shape[1:] if is_filled else ()):
             return unfollowed("filling an array in this way")
         return mapped(converted, made, old.dtype) if is_filled or old.dtype.kind == "f" else made
+
+
+def _may_change(population: Population) -> bool:
+    return not all(mapped(_cannot_change, population).law().values)
 
 
 def _cannot_change(item: Any) -> bool:

@@ -214,13 +214,19 @@ def unique_of(population: Population, *, return_counts: bool = False) -> object:
 
 
 def bincount_of(population: Population, *, minlength: int = 0) -> object:
+    """With no upper end, a last cell that has no value stands for the rest."""
     counts = counts_of(population, dict)
+    later = []
     if type(counts) is EndlessCounts:
-        return unfollowed("`bincount` of a count with no bound")
+        *pairs, (rest, _) = counts.items()
+        counts, later = dict(pairs), [rest.derived()]
+    if later and minlength > max(counts):
+        return NotImplemented
     if min(counts, default=0) < 0 or population.law().kind() is not int:
         return NotImplemented
     made = FigureArray(counts.get(k, 0) for k in range(max(max(counts, default=-1) + 1, minlength)))
     made.is_whole = True
+    list.extend(made, later)
     return made
 
 

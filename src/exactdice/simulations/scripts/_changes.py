@@ -7,9 +7,9 @@ written to, it takes every one that could be meant.
 import ast
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
-from typing import Any
+from typing import Any, cast
 
-from exactdice.simulations.abstractions import Cause, Pile, Unknown, is_lazy
+from exactdice.simulations.abstractions import Cause, Lazy, Pile, Unknown, is_lazy, plain_type_of
 from exactdice.simulations.loading import ModuleView, Simulation
 from exactdice.simulations.lowering import dotted, names_in
 from exactdice.simulations.runtime import Function
@@ -73,26 +73,25 @@ class Changes:
             elif type(node) is ast.Attribute and type(node.ctx) is not ast.Load:
                 is_initial = is_new and dotted(node.value) == ["self"]
                 (self._initial if is_initial else self._set).add(node.attr)
-            if (written := _written(node)) is None:
-                continue
-            holder, is_deep = written, False
-            while type(holder) is ast.Subscript:
-                holder, is_deep = holder.value, True
-            if (
-                type(holder) is ast.Attribute
-                and type(names.value_of(holder.value)) is not ModuleView
-            ):
-                self._held.add(holder.attr)
-                continue
-            name = "".join(dotted(holder)[:1])
-            is_sum = type(node) is ast.AugAssign and _is_arithmetic(node)
-            self.is_indirect |= not is_sum and (
-                not name or (name in bound and (is_deep or name not in fresh))
-            )
-            if name not in local:
-                is_shuffle = type(node) is ast.Call and dotted(node.func)[-1:] == ["shuffle"]
-                found = self._within if is_deep else self._shuffled if is_shuffle else self._targets
-                found.append(names.value_of(holder))
+            for written in _written(node, names):
+                holder, is_deep = written, False
+                while type(holder) is ast.Subscript:
+                    holder, is_deep = holder.value, True
+                if (
+                    type(holder) is ast.Attribute
+                    and type(names.value_of(holder.value)) is not ModuleView
+                ):
+                    self._held.add(holder.attr)
+                    continue
+                name = "".join(dotted(holder)[:1])
+                is_sum = type(node) is ast.AugAssign and _is_arithmetic(node)
+                self.is_indirect |= not is_sum and (
+                    not name or (name in bound and (is_deep or name not in fresh))
+                )
+                if name not in local:
+                    is_shuffle = type(node) is ast.Call and dotted(node.func)[-1:] == ["shuffle"]
+                    found = self._shuffled if is_shuffle else self._targets
+                    (self._within if is_deep else found).append(names.value_of(holder))
 
     def attributes(self) -> set[str]:
         """The names of those that it may set, or whose values it may write to."""
@@ -113,6 +112,8 @@ class Changes:
                 lost += _reached(x for name, x in parts.attributes.items() if name in self._held)
                 unknowns = dict.fromkeys(_settable(value, self._set), Unknown(cause))
                 refill(value, parts.items, parts.attributes | unknowns)
+        lost += [x for x in self._shuffled if type(x) not in (list, Pile) and _can_change(x)]
+        lost += [alias for x in lost if is_lazy(x) for alias in cast("Lazy", x).aliases]
         new: Replaced = {id(x): (x, unordered(x, cause)) for x in self._shuffled if type(x) is list}
         new |= {id(x): (x, left_over(cause, x)) for x in lost if not _has_attributes(x)}
         simulation.replace(new.values())
@@ -131,18 +132,26 @@ def left_over(cause: Cause, old: object) -> LeftOver:
     return LeftOver(cause, Cell("", type(old)()) if type(old) in (list, dict, Counter) else None)
 
 
-def _written(node: ast.AST) -> ast.expr | None:
-    """The expression for the container that a node changes in place, or None."""
+def _is_array(value: object) -> bool:
+    return hasattr(plain_type_of(value), "__array__")
+
+
+def _written(node: ast.AST, names: Surroundings) -> list[ast.expr]:
+    """The expressions for the containers that a node changes in place."""
     match node:
-        case ast.Subscript(holder, _, ast.Store() | ast.Del()):
-            return holder
+        case ast.Subscript(holder, _, ast.Store() | ast.Del()) | ast.keyword("out", holder):
+            return [holder]
         case ast.Call(callee, [holder, *_]) if "".join(dotted(callee)[-1:]) in _ON_ARGUMENT:
-            return holder
+            return [holder]
         case ast.Attribute(holder, name) if name in CHANGERS - _ON_ARGUMENT:
-            return holder
+            return [holder]
         case ast.AugAssign(ast.Name() | ast.Attribute() as holder):
-            return holder
-    return None
+            return [holder]
+        case ast.Expr(ast.Call(ast.Attribute(owner, name), arguments)) if name not in CHANGERS:
+            # A call of NumPy, or of an array's method, whose result is dropped changes an array.
+            given = arguments if type(names.value_of(owner)) is ModuleView else [owner]
+            return [x for x in given if _is_array(names.value_of(x))]
+    return []
 
 
 def _is_arithmetic(node: ast.AugAssign) -> bool:
@@ -203,7 +212,9 @@ def _settable(value: Any, names: set[str]) -> set[str]:
 
 def _can_change(value: Any) -> bool:
     if is_lazy(value):
-        return not isinstance(value, Unknown) and bool(value.can_change or value.plain_type is list)
+        if issubclass(type(value), Unknown):
+            return bool(value.knows_parts)
+        return bool(value.can_change or hasattr(value.plain_type, "__setitem__"))
     form = None if is_value(value) or is_inert(value) else form_of(type(value))
     return (
         form is not None and (form.is_watched or form.is_volatile) and type(value) is not Function
