@@ -44,8 +44,9 @@ class FileLowering:
         return self.file, node.lineno, node.col_offset, node.end_lineno, node.end_col_offset
 
     def fold_of(self, call: ast.Call) -> Fold | None:
-        allowed = self.settings.allows(Abstraction.FUSION, self.position(call))
-        return fold_of(call) if allowed else None
+        allows, where = self.settings.allows, self.position(call)
+        fold = fold_of(call) if allows(Abstraction.FUSION, where) else None
+        return fold if allows(Abstraction.FUSION, (where, fold)) or not fold else Fold.LIST
 
 
 class Exits(NamedTuple):

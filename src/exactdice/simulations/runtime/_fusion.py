@@ -55,6 +55,8 @@ def fold_in(fold: Fold, total: Any, item: Any, where: Hashable) -> object:
             run.settings.give_up(Abstraction.FUSION, where)
         return _add(total, item)
     if fold in (Fold.MAX, Fold.MIN):
+        if is_unknown(total) and total.cause.place is None:  # The items are a script's trials.
+            run.settings.give_up(Abstraction.FUSION, (where, fold))
         return (
             (item,)
             if not total or (item > total[0] if fold is Fold.MAX else item < total[0])

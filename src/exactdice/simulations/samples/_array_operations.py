@@ -292,7 +292,9 @@ def indexed(population: Population, key: Any) -> object:
     return altered(mapped(_cell, population, *keys), rest=shape, axis=axis)
 
 
-def _as_mask(item: object) -> object:
+def _as_mask(item: Any) -> object:
+    if is_unknown(item):
+        item.plain()
     if not plain_type_of(item).__name__.startswith("bool"):
         unfollowed("taking results at places that are drawn").plain()
     return item

@@ -15,7 +15,7 @@ from exactdice.simulations.abstractions import (
     is_lazy,
     plain_type_of,
 )
-from exactdice.simulations.core import Refusal, current
+from exactdice.simulations.core import Refusal
 from exactdice.simulations.runtime import Frame
 from exactdice.simulations.samples._asymptotics import Trials
 from exactdice.simulations.samples._item_formulas import ABSENT, Drawing, ItemFormula, Schedule
@@ -122,9 +122,9 @@ def law_of(strands: Sequence[Strand]) -> ItemLaw:
     """If it cannot be found, `Undecided` says why."""
     memo, key = ledger().memo, (ItemLaw, *strands)
     if key not in memo:
-        if not current().searching:
-            unfollowed("reading, in a trial, the results of earlier trials").plain()
+        had_read = ledger().reads_limits
         memo[key] = _searched(strands)
+        ledger().reads_limits = had_read
     found: ItemLaw | Unknown = memo[key]
     return found if isinstance(found, ItemLaw) else found.plain()
 

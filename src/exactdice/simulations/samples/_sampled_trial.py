@@ -21,7 +21,7 @@ from exactdice.simulations.abstractions import (
 )
 from exactdice.simulations.core import Abstraction, Refinement, Suspend
 from exactdice.simulations.loading import Simulation
-from exactdice.simulations.runtime import Frame, arithmetic
+from exactdice.simulations.runtime import BUILTINS, Frame, arithmetic
 from exactdice.simulations.samples._array_operations import as_array, converted
 from exactdice.simulations.samples._asymptotics import Repetition, Trials, total
 from exactdice.simulations.samples._endless_counts import EndlessCounts
@@ -252,12 +252,10 @@ class SampledTrial(Trial):
             is_counted = self._has_cursor and self.strand.is_full
             numbers = range(self.strand.rows) if is_counted else self._numbers
             return numbers[-1] if numbers else no_value(SOME_RESULTS)
-        for mark, stand_in in self.marks.stand_ins:
+        for mark, _ in self.marks.stand_ins:
             if mark.name == reading.name and mark.name not in self.passes.spoiled:
                 found: Any = self.left_at(mark)
-                if type(stand_in) is Appended and type(found) is Population:
-                    return found.count()
-                return found
+                return BUILTINS["len"](found) if reading.is_length else found
         return no_value(SOME_RESULTS)
 
     def left_in(self, variable: Mark, unknown: Unknown) -> object:

@@ -139,6 +139,11 @@ class Joined(Carried):
             return self.derived()
         return self.joined(*([other] if self.kind is str else other))
 
+    def answer(self, name: str, arguments: Sequence[Any], options: Options) -> object:
+        if name == "len" and self.kind in (list, tuple):
+            return Length(self.name, len(self.added))
+        return super().answer(name, arguments, options)
+
     def joined(self, *values: object) -> "Joined":
         return Joined(self.name, self.kind, self.added + values)
 

@@ -147,7 +147,7 @@ def _written(node: ast.AST, names: Surroundings) -> list[ast.expr]:
             return [holder]
         case ast.AugAssign(ast.Name() | ast.Attribute() as holder):
             return [holder]
-        case ast.Expr(ast.Call(ast.Attribute(owner, name), arguments)) if name not in CHANGERS:
+        case ast.Expr(ast.Call(ast.Attribute(owner, name), arguments)) if name != "shuffle":
             # A call of NumPy, or of an array's method, whose result is dropped changes an array.
             given = arguments if type(names.value_of(owner)) is ModuleView else [owner]
             return [x for x in given if _is_array(names.value_of(x))]

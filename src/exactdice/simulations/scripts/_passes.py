@@ -117,6 +117,8 @@ class Passes(Search):
             if mark.slot is not None:
                 now = part_at(own if mark.holder is first else mark.holder, mark.slot)
                 self._current[mark.name] = places[id(mark.holder), mark.slot] = now
+                if type(now) is Joined:
+                    self._current[mark.name] = now.answer("len", (), {})
             elif type(stand_in) is Appended:
                 self._current[mark.name] = stand_in.answer("len", (), {})
                 places[id(mark.holder), None] = (*stand_in.store.value[-1:], stand_in)[0]
