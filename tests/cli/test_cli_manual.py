@@ -1,4 +1,4 @@
-"""The examples in the manual's pages on the command and on notation."""
+"""The examples of the command and of notation in the manual and the README."""
 
 import re
 import shlex
@@ -11,9 +11,12 @@ from exactdice import parse
 from exactdice.cli import main
 
 DOCS = Path(__file__).parents[2] / "docs"
-BLOCKS = re.findall(
-    r"^```console\n(.*?)^```", (DOCS / "command.md").read_text("utf-8"), re.MULTILINE | re.DOTALL
-)
+PAGES = [DOCS / "command.md", DOCS / "scripts.md", DOCS.parent / "README.md"]
+BLOCKS = [
+    block
+    for page in PAGES
+    for block in re.findall(r"^```console\n(.*?)^```", page.read_text("utf-8"), re.M | re.DOTALL)
+]
 
 
 @pytest.mark.parametrize("block", BLOCKS, ids=lambda block: block.partition("\n")[0])

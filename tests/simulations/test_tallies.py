@@ -186,6 +186,7 @@ def script(tmp_path):
         ),
     ],
 )
+@pytest.mark.filterwarnings("ignore:tallies leaves out")
 def test_what_one_trial_adds(script, text, means):
     found = tallies(script(text))
     assert [{name: x.mean() for name, x in loop.items()} for loop in found] == means
@@ -306,3 +307,11 @@ def test_the_command(script, capsys):
     assert len({line.count(",") for line in capsys.readouterr().out.splitlines()}) == 1
     assert main(["solve", path, "--call", "missing(3)"]) == 2
     assert "missing" in capsys.readouterr().err
+
+
+def test_tallies_warns_of_what_it_leaves_out(script):
+    path = script(
+        f"r, most = [], 0\n{LOOP} r.append(d())\n most = max(most, d())\nk = sum(x > 3 for x in r)"
+    )
+    with pytest.warns(UserWarning, match="leaves out k, most"):
+        tallies(path)

@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any
 from exactdice.cli._console import BAD_INPUT, RIGHT, is_terminal, message, remark, say
 from exactdice.cli._listings import add_listing_options, plotted, read_quantile
 from exactdice.cli._tally_listings import WIDTH, listing, named_dice
-from exactdice.errors import ExactDiceError, InputError, SimulationError
+from exactdice.errors import ExactDiceError, InputError, LimitError, SimulationError
 from exactdice.rendering import render_table
 
 if TYPE_CHECKING:
@@ -85,18 +85,17 @@ class _Report:
         self._has_begun = False
 
     def of(self, job: "Job") -> int:
-        is_data, wants_tallies = self._style in ("csv", "json"), self._arguments.tallies
-        is_printed = not (is_data or (job.call is not None and wants_tallies))
-        solution = (
-            job.transcript(self._stream if self._style == "text" else None) if is_printed else None
-        )
-        if solution is not None:
-            return self._transcript(job, solution)
-        solution = (
-            replace(job, words=job.words or None).tallies()
-            if job.call is None
-            else job.distribution()
-        )
+        solution, is_data = None, self._style in ("csv", "json")
+        if job.call is not None and self._arguments.tallies and not is_data:
+            with suppress(LimitError):  # It may run its own trials.
+                solution = job.distribution()
+        if solution is None and not is_data:
+            solution = job.transcript(self._stream if self._style == "text" else None)
+            if solution is not None:
+                return self._transcript(job, solution)
+        if solution is None:
+            unread = replace(job, words=job.words or None)
+            solution = unread.tallies() if job.call is None else job.distribution()
         if not (results := self._tallies(solution)):
             raise InputError("the trials keep no tally", remedy="solve one trial, with --call")
         self._plot(results)
@@ -161,12 +160,9 @@ class _Report:
 
     def _draws(self, solution: "ScriptSolution") -> None:
         if solution.roundings:
-            places = ", ".join(f"{Path(at.file).name}:{at.line}" for at in solution.roundings)
+            places = ", ".join(map(_where, solution.roundings))
             remark(f"Python's rounding of floats changes a decision, and is followed, at {places}")
-        rows = [
-            [f"{Path(at.file).name}:{at.line}", name, _ranges(seen)]
-            for at, name, seen in solution.draws
-        ]
+        rows = [[_where(at), name, _ranges(seen)] for at, name, seen in solution.draws]
         if self._style in ("csv", "json"):
             remark(*(f"{where}: {name} draws {values}" for where, name, values in rows))
         elif rows:
@@ -176,6 +172,10 @@ class _Report:
                 for row in rows
             ]
             self._say(render_table(["line", "draw", "from"], rows, self._style))
+
+
+def _where(at: Any) -> str:
+    return Path(at.file).name + f", cell {at.cell}" * bool(at.cell) + f":{at.line}"
 
 
 def _ranges(seen: list[str]) -> str:

@@ -129,9 +129,12 @@ class Job:
             machine.draws = {}
             simulation.give_arguments(place.file, self.words)
             found = work(simulation)
-            draws = sorted((at, name, list(ranges)) for (at, name), ranges in machine.draws.items())
+            draws = [(at, name, list(ranges)) for (at, name), ranges in machine.draws.items()]
+            draws.sort(key=lambda draw: (draw[0].order(), draw[1]))
             loops, transcript = ([], found) if isinstance(found, Transcript) else (found, None)
-            return ScriptSolution(loops, transcript, draws, sorted(machine.roundings))
+            return ScriptSolution(
+                loops, transcript, draws, sorted(machine.roundings, key=Place.order)
+            )
 
         return attempted(noted, place, has_trials=True, distributions=_distributions)
 

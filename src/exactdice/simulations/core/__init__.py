@@ -10,6 +10,7 @@ from exactdice.simulations.core._signals import (
     Signal,
     StartOver,
     Suspend,
+    listed_lines,
     not_covered,
 )
 from exactdice.simulations.core._sites import (

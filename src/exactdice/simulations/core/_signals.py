@@ -1,6 +1,6 @@
 """The exceptions that steer a run. None is an `Exception`, so simulated code cannot catch one."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 from exactdice.errors import SimulationError
@@ -12,13 +12,29 @@ class Place(NamedTuple):
     file: str
     line: int
     text: str = ""
+    cell: int = 0
+    """In a notebook, its number among the cells of code."""
 
     def __str__(self) -> str:
-        return f"{self.file}, line {self.line}"
+        return f"{self.file}, {self.in_file()}"
+
+    def in_file(self) -> str:
+        return f"cell {self.cell}, " * bool(self.cell) + f"line {self.line}"
+
+    def order(self) -> tuple[str, int, int]:
+        return self.file, self.cell, self.line
 
     def error(self, reason: str, remedy: str) -> SimulationError:
         quoted = f" (`{self.text}`)" if self.text else ""
         return SimulationError(f"{self}{quoted}: {reason}", remedy=remedy)
+
+
+def listed_lines(places: Iterable[Place]) -> str:
+    """As in "lines 3, 5", with no file."""
+    places = sorted(set(places), key=Place.order)
+    if len(places) == 1 or any(place.cell for place in places):
+        return "; ".join(map(Place.in_file, places))
+    return f"lines {', '.join(str(place.line) for place in places)}"
 
 
 class Signal(BaseException):

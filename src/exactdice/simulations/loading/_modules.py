@@ -57,7 +57,7 @@ class Module(Namespace):
     def place(self, line: int) -> Place:
         file, text = self.lowering.file, "".join(self.lines[line - 1 : line]).strip()
         if cell := bisect_left(self.cell_starts, line):
-            return Place(f"{file}, cell {cell}", line - self.cell_starts[cell - 1], text)
+            return Place(file, line - self.cell_starts[cell - 1], text, cell)
         return Place(file, line, text)
 
     def defines(self, name: str) -> bool:

@@ -33,7 +33,7 @@ def read_script(path: Path) -> ScriptFile:
         return ScriptFile(_parsed(lines, str(path)), lines, [])
     found = ScriptFile(ast.Module([], []), [], [])
     for number, lines in enumerate(_cells(text, path), 1):
-        tree = ast.increment_lineno(_parsed(lines, f"{path}, cell {number}"), len(found.lines))
+        tree = ast.increment_lineno(_parsed(lines, str(path), number), len(found.lines))
         found.cells.append(len(found.lines))
         found.lines.extend(lines)
         match tree.body:
@@ -69,7 +69,7 @@ def _cells(text: str, path: Path) -> list[list[str]]:
     return found
 
 
-def _parsed(lines: list[str], file: str) -> ast.Module:
+def _parsed(lines: list[str], file: str, cell: int = 0) -> ast.Module:
     """A line is taken for a magic only if Python cannot read it."""
     lines = lines.copy()
     while True:
@@ -86,4 +86,4 @@ def _parsed(lines: list[str], file: str) -> ast.Module:
                 lines[number - 1] = f"{magic[1]}pass"
             else:
                 reason = f"this Python cannot read it: {getattr(error, 'msg', error)}"
-                raise Refusal(reason, _RUNNABLE, Place(file, number, line.strip())) from None
+                raise Refusal(reason, _RUNNABLE, Place(file, number, line.strip(), cell)) from None

@@ -5,7 +5,7 @@ from typing import Any, Protocol
 
 from exactdice.errors import ExactDiceError
 from exactdice.simulations.abstractions import Cause, Options, Provenance, Unknown
-from exactdice.simulations.core import current
+from exactdice.simulations.core import Place, current
 from exactdice.simulations.loading import Simulation
 from exactdice.simulations.scripts import ONE_TRIAL
 
@@ -20,7 +20,7 @@ class Ledger(Protocol):
     """Whether the search that is under way has used a limit in place of a figure."""
     is_sorting: bool
     """Whether figures with one limit may be put in any order."""
-    decided: dict[int, bool]
+    decided: dict[Place, bool]
     """The lines at which limits have decided something, and whether some were tied."""
 
     def apply(self, name: str, arguments: Sequence[Any], options: Options) -> object:
@@ -38,8 +38,8 @@ def ledger() -> Ledger:
 def note_decision(*, is_tie: bool = False) -> None:
     book, run = ledger(), current()
     if run.hidden is None:
-        line = run.place().line
-        book.decided[line] = book.decided.get(line, False) or is_tie
+        place = run.place()
+        book.decided[place] = book.decided.get(place, False) or is_tie
 
 
 def no_value(reason: str) -> Unknown:

@@ -9,6 +9,7 @@ from weakref import WeakValueDictionary
 
 from exactdice.errors import InputError, LimitError
 from exactdice.simulations.abstractions import Options, is_unknown, product_of_counts
+from exactdice.simulations.core import Place
 from exactdice.simulations.loading import Simulation
 from exactdice.simulations.lowering import Op, nodes
 from exactdice.simulations.runtime import ARITHMETIC, call_natively, name_of
@@ -47,7 +48,7 @@ class SampleLedger:
         self.memo: dict[Hashable, Any] = {}
         self.populations: MutableMapping[int, Any] = WeakValueDictionary()
         self.reads_limits = self.is_sorting = self.has_samples = False
-        self.decided: dict[int, bool] = {}
+        self.decided: dict[Place, bool] = {}
 
     def item_of(self, population: Any, index: object) -> object:
         raise NotImplementedError

@@ -108,7 +108,7 @@ class Finder:
         if not self.found:
             raise self.no_trials()
         self.found[0].left_out.extend(
-            f"the loop at line {x.cause.place.line}" for x in self.unsolved if x.cause.place
+            f"the loop at {x.cause.place.in_file()}" for x in self.unsolved if x.cause.place
         )
         return self.found
 
@@ -234,7 +234,7 @@ class Finder:
         if is_sweep or passes < inner < math.inf:
             entry.is_passed_over, entry.failure = True, None if trial.passes_differ else cause
             return self.frames_at(entry)
-        is_one_game = trial.passes_differ or entry.loop.is_while
+        is_one_game = (trial.passes_differ or entry.loop.is_while) and passes <= _OPEN_PASSES
         self.leave_out(Unsolved(error, entry.passes or 0, cause, is_one_game))
         self.frames_at(entry)
         self.machine.frames[-1].pc = entry.loop.top.pc  # That is in no statement of its body.
@@ -288,11 +288,11 @@ class Finder:
         )
         if effects.jumps and not is_guard:
             return None  # The loop round this statement, or the call, is left out.
-        self.skip(error, node, effects)
+        self.skip(error, node, effects, frame)
         Changes(node, names).forget(cause, self.simulation)
         return error.value.derived()
 
-    def skip(self, error: Undecided, node: ast.stmt, effects: Effects) -> None:
+    def skip(self, error: Undecided, node: ast.stmt, effects: Effects, frame: Frame) -> None:
         """Take note of a statement that is being left out."""
         cause = error.value.cause
         is_known = cause.provenance in (Provenance.STRAY_DRAW, Provenance.UNSOLVED)

@@ -10,17 +10,14 @@ from exactdice.simulations.abstractions import Cause, Provenance
 from exactdice.simulations.transcripts._printout import Printed, PrintedLine
 
 _MARGIN, _WIDTH, _LONGEST_VALUE = 42, 100, 1000
+_FILE = re.compile(r"^.*?, (?=(cell \d+, )?line \d)")
 
 
 def reason_of(cause: Cause) -> str:
     """It names its line, but not its file."""
     if cause.provenance is Provenance.UNSOLVED:
-        return (
-            "line" + cause.reason.partition(", line")[2]
-            if ", line " in cause.reason
-            else cause.reason
-        )
-    return f"line {cause.place.line}: {cause.reason}" if cause.place else cause.reason
+        return _FILE.sub("", cause.reason)
+    return f"{cause.place.in_file()}: {cause.reason}" if cause.place else cause.reason
 
 
 def _value_text(value: object) -> str:

@@ -17,7 +17,7 @@ from exactdice.simulations.abstractions import (
     is_unknown,
 )
 from exactdice.simulations.runtime import BUILTINS, arithmetic
-from exactdice.simulations.samples import Population, flattened
+from exactdice.simulations.samples import Population, flattened, law_of_bars
 from exactdice.simulations.transcripts._printout import Printout
 
 _formatted, _print = arithmetic(operator.mod), BUILTINS["print"]
@@ -49,6 +49,9 @@ def show(name: str, arguments: Sequence[Any], options: Options, printout: Printo
 
 def histograms(name: str, arguments: Sequence[Any], options: Options) -> list[Any]:
     """The distribution of each population that a call plots, or an unknown that says why not."""
+    if name in ("bar", "barh"):
+        labels, heights = [*arguments, *map(options.get, ("x", "height")[len(arguments) :])][:2]
+        return [] if (law := law_of_bars(labels, heights)) is None else [law]
     if name not in HISTOGRAMS:
         return []
     given: list[Any] = [*arguments[:1], options.get("x"), options.get("data")]

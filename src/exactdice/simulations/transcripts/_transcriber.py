@@ -14,7 +14,7 @@ from exactdice.simulations.abstractions import (
     continuous,
     is_unknown,
 )
-from exactdice.simulations.core import Signal
+from exactdice.simulations.core import Signal, listed_lines
 from exactdice.simulations.draws import Drew, batch_of
 from exactdice.simulations.loading import GIVE_ARGUMENTS, Simulation
 from exactdice.simulations.lowering import nodes
@@ -123,12 +123,8 @@ class Transcriber(Finder):
             cause = Cause(self.failure.cause, self.failure.remedy, None, Provenance.UNSOLVED)
             self.printout.remark("The script goes no further.", cause)
         for is_tie, words in _DECISIONS.items():
-            if lines := [
-                str(line) for line, tie in sorted(self.ledger.decided.items()) if tie is is_tie
-            ]:
-                self.printout.remark(
-                    words.format(f"line{'s' * bool(lines[1:])} {', '.join(lines)}")
-                )
+            if places := [place for place, tie in self.ledger.decided.items() if tie is is_tie]:
+                self.printout.remark(words.format(listed_lines(places)))
 
     def _pass_on(self) -> None:
         if self._listener is not None and not self.machine.orders_read:
@@ -136,7 +132,7 @@ class Transcriber(Finder):
             self._listener(self.printout.lines[: min(starts, default=None)])
 
     def plotted(self, law: Any, label: object) -> None:
-        name = f"line {self.machine.place().line}" + f", {label}" * (type(label) is str)
+        name = self.machine.place().in_file() + f", {label}" * (type(label) is str)
         if is_unknown(law):
             return self.printout.remark(f"The histogram at {name}.", law.cause)
         while self.histograms.get(name, law) != law:
@@ -244,18 +240,19 @@ class Transcriber(Finder):
         assert isinstance(trial, SampledTrial)
         trial.passes.source.stream = self._stream_of(trial.marks.seeds)
         super().leave(trial)
-        if lines := sorted({str(place.line) for place in self.printout.in_trials}, key=int):
-            where = f"line{'s' * bool(lines[1:])} {', '.join(lines)}"
+        if self.printout.in_trials:
+            where = listed_lines(self.printout.in_trials)
             self.printout.remark(f"What each trial prints, at {where}, is left out.")
 
     def leave_out(self, unsolved: Unsolved) -> None:
         self.unsolved.append(unsolved)
 
-    def skip(self, error: Undecided, node: Any, effects: Effects) -> None:
-        super().skip(error, node, effects)
+    def skip(self, error: Undecided, node: Any, effects: Effects, frame: Frame) -> None:
+        super().skip(error, node, effects, frame)
         if effects.prints:
             self.printout.close()
-            self.printout.remark(f"What line {node.lineno} prints is left out.", error.value.cause)
+            where = frame.program.namespace.place(node.lineno) or self.machine.place()
+            self.printout.remark(f"What {where.in_file()} prints is left out.", error.value.cause)
 
 
 _DECISIONS = {
