@@ -118,7 +118,7 @@ def test_a_limit_is_the_figure_of_a_sample_with_the_exact_distribution(source):
     ideal = defined(source, random=InTurn(), rng=ScriptedArrays(InTurn()))
     with np.errstate(all="raise"):
         expected = ideal["play"]()
-    kind, value, cause = figure_of(source)
+    kind, value, cause, _ = figure_of(source)
     if cause is None:
         assert (kind, float(value)) == ("limit", pytest.approx(float(expected), abs=1e-9))
     else:

@@ -227,7 +227,7 @@ class Terminal(Sink):
     """Standard output or standard error."""
 
     def attribute(self, name: str) -> object:
-        return Sink(self.cause, "write") if name == "write" else OUTPUT
+        return Sink(self.cause, name) if name in ("write", "writelines") else OUTPUT
 
 
 TERMINAL = Terminal(OUTPUT.cause)
@@ -236,8 +236,8 @@ _CLOCKS = ("time", "datetime", "timeit")
 
 def unmodelled(what: str, provenance: Provenance = Provenance.OTHER) -> Unknown:
     """The result of a call that is not deterministic, and is not a draw either."""
-    reason = f"the result depends on {what}, which is not a draw that is modelled"
-    remedy = "Draw with the random module, and write any other value in the code or pass it in"
+    reason = f"the result depends on {what}, which is not followed"
+    remedy = "Write the value in the code or pass it in, and draw only with random or NumPy"
     if what.partition(".")[0] in _CLOCKS:
         provenance = Provenance.ONE_RUN
     return Unknown(Cause(reason, remedy, current().place(), provenance))

@@ -15,6 +15,7 @@ from exactdice.simulations.abstractions import OUTPUT, Options
 from exactdice.simulations.core import RUN, Place, Refusal, Settings
 from exactdice.simulations.draws import MODULES
 from exactdice.simulations.loading._command_line import ArgparseModule, CommandLine
+from exactdice.simulations.loading._csv_rows import csv_writer
 from exactdice.simulations.loading._mirror import Mirror
 from exactdice.simulations.loading._modules import Module, ModuleView
 from exactdice.simulations.loading._script_files import DISPLAY, read_script
@@ -26,6 +27,7 @@ from exactdice.simulations.runtime import (
     Frame,
     Function,
     Machine,
+    Native,
     Program,
     Unmodelled,
     link,
@@ -35,7 +37,7 @@ from exactdice.simulations.snapshots import Cell, Heap
 
 _IMPORTED = AS_IS | {"math", "statistics", "numpy", "sympy", "sys", "time", "builtins"}
 _CSV, _TQDM = Unmodelled("csv"), Unmodelled("tqdm")
-vars(_CSV).update(writer=OUTPUT, DictWriter=OUTPUT)
+vars(_CSV).update(dict.fromkeys(["writer", "DictWriter"], Native("csv", csv_writer, csv_writer)))
 vars(_TQDM).update(
     tqdm=progress_bar,
     trange=lambda *ends, **_: CLASS_MODELS[range](*ends),

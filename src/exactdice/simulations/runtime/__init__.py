@@ -12,6 +12,7 @@ from exactdice.simulations.runtime._catalogue import (
     native,
     progress_bar,
 )
+from exactdice.simulations.runtime._fusion import require_no_short_cut
 from exactdice.simulations.runtime._gate import CLASS_MODELS, Native, call_natively
 from exactdice.simulations.runtime._iteration import Counting
 from exactdice.simulations.runtime._linking import Entered, link

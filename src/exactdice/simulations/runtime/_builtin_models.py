@@ -13,6 +13,7 @@ from exactdice.simulations.abstractions import (
     OUTPUT,
     TERMINAL,
     FrozenSet,
+    Marked,
     Provenance,
     Set,
     as_text,
@@ -218,6 +219,8 @@ def _input(prompt: object = "", /) -> object:
 
 
 def leave(code: object = None, /) -> NoReturn:
+    if current().keeps_text() and (type(code) is Marked or type(code) is str):
+        _print(code)
     raise SystemExit(code)
 
 

@@ -15,7 +15,7 @@ from exactdice.simulations.snapshots import is_users
 
 _CONSUMERS = frozenset(
     """list tuple set frozenset sorted dict collections.Counter statistics.mean statistics.fmean sum
-    max min statistics.median statistics.stdev statistics.pstdev statistics.variance
+    max min any all statistics.median statistics.stdev statistics.pstdev statistics.variance
     statistics.pvariance""".split()  # noqa: SIM905
 )
 _add = arithmetic(operator.add)
@@ -35,6 +35,12 @@ def require_fusable(fold: Fold, callee: object, mapper: Any, where: Hashable) ->
         is_right = name == fold.name.lower()
     if not is_right or not (mapper is None or _is_pythons(*mapper)):
         current().settings.give_up(Abstraction.FUSION, where)
+
+
+def require_no_short_cut(fold: Fold, where: Hashable) -> None:
+    """A loop over a script's results cannot end early, so its elements are listed."""
+    if fold in (Fold.ANY, Fold.ALL):
+        current().settings.give_up(Abstraction.FUSION, (where, fold))
 
 
 def _is_pythons(mapper: object, name: str, function: object) -> bool:

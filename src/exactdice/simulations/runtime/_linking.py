@@ -152,9 +152,16 @@ class _Linker:
             return namespace.imported if node.op is Op.IMPORT else namespace.builtin
         if self.program is self.machine.prelude.adding:
             return self._add_in_another_order
+        if node.op in (Op.IN, Op.NOT_IN) and self.machine.overloads:
+            return partial(self._membership, OPERATIONS[node.op])
         if node.shown and node.op in COMPARISONS:
             return partial(compared_for_output, OPERATIONS[node.op])
         return (IN_PLACE if node.in_place else OPERATIONS)[node.op]
+
+    def _membership(self, test: Callable[..., object], item: object, container: object) -> object:
+        if self.machine.searching and self.machine.overloads:
+            self.machine.overloads.note_membership(item, container)
+        return test(item, container)
 
     def _add_in_another_order(self, total: object, result: object) -> object:
         machine = self.machine

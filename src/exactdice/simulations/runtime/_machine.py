@@ -43,6 +43,9 @@ class Overloads(Protocol):
     def call(self, callee: object, arguments: Sequence[object], options: Options) -> object:
         """The result of a native call, or NotImplemented to make it as usual."""
 
+    def note_membership(self, item: object, container: object) -> None:
+        """`in` is about to be applied, outside the trials."""
+
     def retry(self, node: nodes.Node, values: list[Any]) -> bool:
         """Do the work of a node that such a value has cut short, if that can be done."""
 

@@ -4,7 +4,7 @@ from exactdice.simulations.samples._asymptotics import Repetition
 from exactdice.simulations.samples._bars import law_of_bars
 from exactdice.simulations.samples._drawn_arrays import drawn_at_once
 from exactdice.simulations.samples._figure_arrays import FigureArray
-from exactdice.simulations.samples._ledger import no_value
+from exactdice.simulations.samples._ledger import no_value, unfollowed
 from exactdice.simulations.samples._populations import (
     SOME_RESULTS,
     Population,

@@ -21,6 +21,7 @@ from exactdice.simulations.abstractions import (
     product_of_counts,
 )
 from exactdice.simulations.core import Abstraction, current
+from exactdice.simulations.samples._ledger import ledger
 from exactdice.simulations.snapshots import Fixed
 
 HALF = Fraction(1, 2)
@@ -70,6 +71,8 @@ class Statistic(Fixed):
     """Whether it stands for a sum of many, and so may only be scaled and added."""
     is_key: bool = False
     """Whether it is a count under a key that a run has only if the count is not 0."""
+    is_close: bool = False
+    """Of a settled one, whether a run of the script's own size could well have another value."""
 
     def require_no_repetition(self) -> None:
         for trials in self.trials:
@@ -100,6 +103,11 @@ def _as_size(number: Fraction, other: Statistic) -> Fraction | None:
     return next((n * number / size for n in near), None)
 
 
+def _is_written(value: object) -> bool:
+    frames = ledger().simulation.machine.frames
+    return any(value is constant for frame in frames for constant in frame.program.blank)
+
+
 def constant_beside(value: object, other: Statistic, role: str) -> Statistic | None:
     """A plain number as a "term", a "factor", a "divisor" or a "dividend" of a statistic.
 
@@ -107,7 +115,7 @@ def constant_beside(value: object, other: Statistic, role: str) -> Statistic | N
     size. Where it cannot be, there is no limit. None is for a float with no exact value.
     """
     sizes, exact = other.sizes(), exact_number(value)
-    if role == "divisor" and other.is_root and isinstance(value, float):
+    if role == "divisor" and other.is_root and isinstance(value, float) and not _is_written(value):
         for size in (n - slip for n in sizes for slip in (0, 1)):
             if math.isclose(value**2, size):
                 return Statistic(None, _power(Fraction(size), HALF), HALF)
@@ -118,6 +126,10 @@ def constant_beside(value: object, other: Statistic, role: str) -> Statistic | N
     if not number or other.order < 0 or other.is_settled:
         return plain
     if other.order == 0:
+        scale = {"factor": abs(number), "divisor": 1 / abs(number)}.get(role, 0)
+        is_percent = type(value) is int and scale == 100
+        if other.limit == 0 and not is_percent and any(4 * scale**2 >= n for n in sizes):
+            return replace(plain, limit=None)  # It may undo the fall of an error, as in a z-score.
         is_size = number in sizes or (role == "divisor" and number + 1 in sizes)
         is_scaled = role == "divisor" or (role == "factor" and number != 100)
         return replace(plain, order=1) if is_size and is_scaled else plain
@@ -129,6 +141,15 @@ def constant_beside(value: object, other: Statistic, role: str) -> Statistic | N
         return plain
     is_slight = abs(number) <= _SLIP and abs(other.limit or 0) >= _FAR_SMALLER * abs(number)
     return Statistic(number, Fraction(0) if is_slight else None, other.order)
+
+
+def is_close(a: Statistic, b: Statistic) -> bool:
+    """Whether their gap is under six standard deviations, if they vary as much as counts do."""
+    if (a.is_settled and b.is_settled) or is_lazy(a.limit) or is_lazy(b.limit):
+        return a.is_close or b.is_close
+    size = 1 if a.order > 0 else min([*a.sizes(), *b.sizes()], default=1)
+    level = max(abs(a.limit), abs(b.limit)) if a.limit or a.order > 0 else Fraction(1, 4)
+    return sign((a.limit - b.limit) ** 2 * size - 36 * level) != 1
 
 
 def simplified(value: Any) -> Any:
@@ -189,6 +210,7 @@ def combined(function: Callable[..., Any], a: Statistic, b: Statistic) -> Statis
         a.is_settled and b.is_settled,
         (function is operator.pow and b.mean == HALF) or (is_scaled and (a.is_root or b.is_root)),
         (a.is_lump or b.is_lump) and not is_sum,
+        is_close=a.is_close or b.is_close,
     )
 
 

@@ -4,7 +4,6 @@ The keys are listed until less than half a trial is expected past them. One last
 all the rest, so that a sum over the entries is still exact.
 """
 
-import builtins
 import operator
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterator, Sequence
@@ -25,8 +24,8 @@ from exactdice.simulations.abstractions import (
     operation,
 )
 from exactdice.simulations.core import Site
-from exactdice.simulations.runtime import BUILTINS, call_natively
-from exactdice.simulations.samples._ledger import no_value, unfollowed
+from exactdice.simulations.samples._ledger import no_value, note_decision, unfollowed
+from exactdice.simulations.samples._rankings import ranking
 from exactdice.simulations.samples._sample_figures import SampleFigure
 from exactdice.simulations.snapshots import Freezer, Same
 
@@ -125,15 +124,9 @@ class EndlessCounts(Lazy):
         return str(self._listed) if self.plain_type is dict else f"Counter({self._listed})"
 
     def answer(self, name: str, arguments: Sequence[Any], options: Options) -> object:
-        if name == "len":
-            return no_value("it turns on whether a rare result came up")
         if name in ("dict", "collections.Counter") and not (arguments or options):
             return EndlessCounts(
                 self._law, self._count, self._figure, dict if name == "dict" else Counter
-            )
-        if name in ("sorted", "list", "tuple", "enumerate", "min", "max"):
-            return call_natively(
-                BUILTINS.get(name) or vars(builtins)[name], [self.keys(), *arguments], options
             )
         return NotImplemented
 
@@ -189,6 +182,7 @@ def most_common(counts: dict[Any, Any], n: int | None = None) -> object:
         return -1 if pair[1].statistic.is_lump else pair[1].statistic.limit or 0
 
     ranked = sorted(counts.items(), key=size, reverse=True)
-    if n is not None and 0 < n < len(ranked) and size(ranked[n - 1]) == size(ranked[n]):
-        return no_value("it turns on which of some equally likely results came up most")
-    return ranked[:n]
+    sizes = list(map(size, ranked[:n]))
+    if len(set(sizes)) < len(sizes):
+        note_decision(is_tie=True)
+    return ranking(ranked) if n is None else ranking(ranked)[:n]

@@ -34,6 +34,8 @@ class FigureArray(list[Any]):
     __hash__ = None
     is_whole = False
     """Whether it is an array of integers, which drop the fraction of what is put in them."""
+    counts: object = None
+    """If its cells are the different results, the count of each."""
 
     def like(self, cells: Any) -> "FigureArray":
         return FigureArray(cells)

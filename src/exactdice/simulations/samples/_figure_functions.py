@@ -11,12 +11,16 @@ from typing import Any
 from exactdice.simulations.abstractions import is_unknown, plain_type_of
 from exactdice.simulations.runtime import CLASS_MODELS, arithmetic, native
 from exactdice.simulations.samples._asymptotics import HALF, continuous_function, sign
-from exactdice.simulations.samples._endless_counts import EndlessCounts, most_common
-from exactdice.simulations.samples._figure_arrays import FigureArray, as_cells, each_cell
+from exactdice.simulations.samples._endless_counts import most_common
+from exactdice.simulations.samples._figure_arrays import (
+    FigureArray,
+    FigureSeries,
+    as_cells,
+    each_cell,
+)
 from exactdice.simulations.samples._ledger import ledger
 from exactdice.simulations.samples._meanings import OF_FIGURES
 from exactdice.simulations.samples._sample_figures import SampleFigure, statistic_beside
-from exactdice.simulations.samples._summaries import ResultSet, number_of_keys
 
 _means = OF_FIGURES.of
 _add, _subtract, _times, _divide, _power = map(
@@ -91,11 +95,11 @@ def _median(values: Iterable[object]) -> object:
 def best_of(best: Callable[..., Any], values: Iterable[Any], key: Callable[[Any], Any]) -> object:
     """`max` or `min` with a key. Ties that are not for the first place are of no account."""
     book, pairs = ledger(), [(key(x), x) for x in values]
-    decided, book.is_sorting = dict(book.decided), True
+    decided, was_close, book.is_sorting = dict(book.decided), book.was_close, True
     try:
         first = best(pairs, key=operator.itemgetter(0))
     finally:
-        book.decided, book.is_sorting = decided, False
+        book.decided, book.was_close, book.is_sorting = decided, was_close, False
     for pair in pairs:
         if pair is not first:
             bool(pair[0] < first[0])
@@ -187,6 +191,22 @@ _means("math.pow")(lambda a, b: _power(a, b))
 _means("most_common")(lambda counts, n=None: most_common(dict(counts.items()), n))
 
 
+@_means("numpy.idxmax")
+def _best_label(series: Any) -> object:
+    return (
+        best_of(max, series.index, series.get) if type(series) is FigureSeries else NotImplemented
+    )
+
+
+@_means("numpy.head")
+def _first_rows(series: Any, n: int = 5) -> object:
+    return (
+        series.of(series.items()[:n], series.name)
+        if type(series) is FigureSeries
+        else NotImplemented
+    )
+
+
 @_means("float")
 def _float(figure: Any) -> object:
     return (
@@ -208,18 +228,3 @@ def _fraction(a: Any, b: Any = 1) -> object:
 
 def _is_number(figure: object) -> bool:
     return type(figure) is SampleFigure and figure.plain_type in (int, float)
-
-
-@_means("len")
-def _length(counts: Any) -> object:
-    """The number of different results is a figure too."""
-    if type(counts) is ResultSet:
-        return number_of_keys(counts.counts)
-    is_counted = type(counts) is EndlessCounts or (
-        isinstance(counts, dict) and counts and all(map(_is_a_count, counts.values()))
-    )
-    return number_of_keys(counts) if is_counted else NotImplemented
-
-
-def _is_a_count(value: object) -> bool:
-    return type(value) is SampleFigure and value.statistic.is_key

@@ -22,6 +22,8 @@ class Ledger(Protocol):
     """Whether figures with one limit may be put in any order."""
     decided: dict[Place, bool]
     """The lines at which limits have decided something, and whether some were tied."""
+    was_close: bool
+    """Whether a run could well have decided one the other way. Means are then of no account."""
 
     def apply(self, name: str, arguments: Sequence[Any], options: Options) -> object:
         """A library's function, such as "numpy.mean", or NotImplemented."""
@@ -35,11 +37,12 @@ def ledger() -> Ledger:
     return found
 
 
-def note_decision(*, is_tie: bool = False) -> None:
+def note_decision(*, is_tie: bool = False, is_close: bool = False) -> None:
     book, run = ledger(), current()
     if run.hidden is None:
         place = run.place()
         book.decided[place] = book.decided.get(place, False) or is_tie
+        book.was_close |= is_close
 
 
 def no_value(reason: str) -> Unknown:

@@ -106,9 +106,14 @@ for _name in ("abs", "clip", "round"):
 
 @_means("sum math.fsum")
 def _sum(population: Population, start: Any = 0) -> object:
-    if population.axis:
+    if population.axis or any(map(_is_narrow, population.law().kinds)):
         return NotImplemented
     return start + arrays.components(population, summaries.total_of)
+
+
+def _is_narrow(kind: type) -> bool:
+    """Whether Python's own `sum` of such numbers overflows."""
+    return kind.__name__ in ("int8", "uint8", "int16", "uint16", "float16", "float32")
 
 
 @_means("len")
@@ -192,6 +197,15 @@ def _quantiles(scale: int) -> Callable[..., object]:
 
 _means("numpy.percentile")(_quantiles(100))
 _means("numpy.quantile pandas.quantile")(_quantiles(1))
+
+
+@_means("pandas.between")
+def _between(population: Any, left: object, right: object) -> object:
+    return (population >= left) & (population <= right)
+
+
+_means("pandas.head pandas.tail")(lambda population, n=5: no_value(SOME_RESULTS))
+_means("pandas.mode")(lambda population: FigureSeries.of([(0, summaries.mode_of(population))], ""))
 
 
 @_means("pandas.describe")
@@ -278,7 +292,8 @@ def _enumerate(population: Any, start: int = 0) -> object:
         return NotImplemented
     number: Any = trial_number()
     is_index = not start and population.fixed_size() and population.strands[0].order is None
-    return _listed(mapped(_numbered, population, number if is_index else number.derived()))
+    made = mapped(_numbered, population, number if is_index else number.derived())
+    return Population(made.strands, is_iterator=True)
 
 
 def _listed(population: Population) -> Population:
@@ -289,7 +304,7 @@ def _listed(population: Population) -> Population:
 def _zip(*populations: Any, strict: bool = False) -> object:
     if any(type(x) is not Population or x.axis for x in populations):
         return NotImplemented
-    return _listed(arrays.zipped(*populations))
+    return Population(arrays.zipped(*populations).strands, is_iterator=True)
 
 
 @_means("unzip")
@@ -351,13 +366,7 @@ def _item(population: Any, key: Any) -> object:
     if (size := population.fixed_size()) is None or is_lazy(key):
         return no_value(SOME_RESULTS)
     place = range(size)[:: -1 if population.is_reversed else 1][key]
-    share = Fraction(place, size - 1).limit_denominator(max(round(size**0.5), 2))
-    is_inside = 0 < place < size - 1
-    return (
-        no_value(SOME_RESULTS)
-        if is_inside and share in (0, 1)
-        else summaries.quantile_of(population, share)
-    )
+    return summaries.order_statistic(population, place, size)
 
 
 def _looked_up(table: Any, place: Any) -> object:

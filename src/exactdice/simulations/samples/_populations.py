@@ -40,6 +40,7 @@ class Population(Lazy):
     axis: int = 0
     is_reversed: bool | None = None
     """Of a population that has been sorted, whether the largest comes first."""
+    is_iterator: bool = False
     aliases: list["Population"] = field(default_factory=list)
 
     def __post_init__(self) -> None:
@@ -104,7 +105,15 @@ class Population(Lazy):
     def __bool__(self) -> bool:
         return bool(self.count()) if self.kind == LIST else self.plain()
 
+    def use(self) -> None:
+        """An iterator can be read only once."""
+        if self.is_iterator:
+            if not current().searching:
+                self.plain()
+            ledger().simulation.replace([(self, unfollowed("reading an iterator a second time"))])
+
     def __iter__(self) -> Iterator[object]:
+        self.use()
         if self.axis:
             return iter([method("operator.getitem", self, k) for k in range(self.rest[0])])
         return RowCursor(self)
@@ -115,8 +124,8 @@ class Population(Lazy):
 
 def altered(population: Population, **changes: Any) -> Population:
     """A new population. `dataclasses.replace` would take this for a list."""
-    changes.setdefault("aliases", [])
-    return Population(**vars(population) | changes)
+    own: dict[str, Any] = {"aliases": [], "is_iterator": False}
+    return Population(**vars(population) | own | changes)
 
 
 def view_of(base: Population, made: Any) -> Population:

@@ -33,13 +33,16 @@ from exactdice.simulations.samples._asymptotics import (
     combined,
     constant_beside,
     continuous_function,
+    is_close,
     sign,
     tending_to,
 )
 from exactdice.simulations.samples._ledger import ledger, no_value, note_decision, unfollowed
 from exactdice.simulations.snapshots import Freezer, Thawer, is_array
 
-_MANY_TRIALS, _MANY_HITS = 100, 10
+SURE_TO_BE_SEEN = 5  # So many are expected of a result that a run is taken to show it.
+RARE = "it turns on whether a rare result came up"
+_MANY_TRIALS, _MANY_HITS, _STEPS_IN_A_FINE_ROUNDING = 100, 10, 20
 _ARITHMETIC = ("add", "sub", "mul", "truediv", "pow")
 _POWER_OF_TEN = re.compile("(1/)?10*")
 GROWS = (
@@ -67,13 +70,26 @@ class SampleFigure(Lazy):
     def value(self) -> tuple[str, Any] | Unknown:
         """("mean" or "limit", the exact value), or why it has neither."""
         own = self.statistic
-        if own.mean is not None:
+        if own.mean is not None and not ledger().was_close:
             return "mean", own.mean
+        if own.mean is not None and (own.limit is None or own.order):
+            return no_value("it has no limit, and its mean may turn on a close decision above")
         if own.limit is None or own.order != 0 or (type(own.limit) is Fraction and not own.limit):
             own.require_no_repetition()
         if own.limit is not None and own.order in (0, -HALF):
             return "limit", Fraction(0) if own.order else own.limit
         return no_value(GROWS if own.order > 0 else _NO_LIMIT)
+
+    def without_mean(self) -> "SampleFigure":
+        return SampleFigure(replace(self.statistic, mean=None), self.plain_type, self.rounding)
+
+    def is_coarsely_rounded(self) -> bool:
+        own = self.statistic
+        value = own.limit if own.mean is None else own.mean
+        if self.rounding is None or type(value) is not Fraction:
+            return False
+        step = self.rounding.step
+        return bool(value % step) and step >= 1 and abs(value) < _STEPS_IN_A_FINE_ROUNDING * step
 
     def shown(self) -> Any:
         """The nearest value of the type that the script would have."""
@@ -108,7 +124,7 @@ class SampleFigure(Lazy):
         if not own.is_settled or own.limit is None or own.order != 0:
             self._lost().plain()
         limit = self.addend()
-        note_decision()
+        note_decision(is_close=own.is_close)
         if type(limit) is not Fraction:
             return limit
         return int(limit) if self.plain_type is int else tagged(float(limit), limit)
@@ -131,7 +147,11 @@ class SampleFigure(Lazy):
     def attribute(self, name: str) -> object:
         if name in ("round", "item", "astype"):
             return partial(method, f"numpy.{name}", self)
-        return super().attribute(name)
+        return (
+            unfollowed(f"`{name}` of a figure")
+            if hasattr(Fraction, name)
+            else super().attribute(name)
+        )
 
     def answer(self, name: str, arguments: Sequence[Any], options: Options) -> object:
         return ledger().apply(name, [self, *arguments], options)
@@ -146,7 +166,7 @@ class SampleFigure(Lazy):
         place = own.limit / rounding.step - rounding.offset
         is_clear = is_sympy(place) or place.denominator > 1 or own.is_settled
         limit = round(rounding.shown / rounding.step) * rounding.step if is_clear else None
-        return tending_to(limit, own.trials, is_settled=True)
+        return replace(tending_to(limit, own.trials, is_settled=True), is_close=not own.is_settled)
 
     def rounded(self, function: Callable[..., Any], *digits: Any) -> object:
         if self.plain_type is not float and not any(x < 0 for x in digits):
@@ -163,12 +183,6 @@ class SampleFigure(Lazy):
 
     def __round__(self, digits: int | None = None) -> Any:
         return self.rounded(round, *[digits] * (digits is not None))
-
-    def __index__(self) -> int:
-        """A rounded figure may give the length of a bar."""
-        if self.plain_type is int and self.rounding and current().searching:
-            return int(self.rounding.shown)
-        return operator.index(self.plain())
 
     def __bool__(self) -> bool:
         return bool(self.plain() if self.plain_type not in (int, float) else operator.ne(self, 0))
@@ -250,9 +264,10 @@ def _arithmetic(name: str) -> Callable[..., object]:
         if not _is_number(other) or is_unknown(other):
             return _with_array(name, self, other)
         scale = None if is_lazy(other) else exact_number(other)
-        is_scaled = name in ("mul", "rmul", "truediv") and _POWER_OF_TEN.fullmatch(str(scale))
+        is_scaled = name in ("mul", "rmul", "truediv") and bool(_POWER_OF_TEN.fullmatch(str(scale)))
         kind = float if function is operator.truediv else _kind([self, other])
-        if (rounding := self.rounding) and is_scaled and self.statistic.order == 0:
+        is_scaled = is_scaled and self.statistic.order == 0 and not self.is_coarsely_rounded()
+        if (rounding := self.rounding) and is_scaled:
             shown, step = function(rounding.shown, other), function(rounding.step, scale)
             scaled = combined(function, self.statistic, Statistic(scale, scale, 0, is_settled=True))
             return SampleFigure(scaled, kind, rounding._replace(shown=shown, step=step))
@@ -273,18 +288,18 @@ def _arithmetic(name: str) -> Callable[..., object]:
 
 
 def side_of(figure: SampleFigure, other: Any) -> Any:
-    """The sign of a figure less another number, in the limit, or why it has none."""
+    """(the sign of a figure less another number in the limit, whether it is close), or why not."""
     own = statistic_beside(figure, figure.statistic)
     assert own is not None
     if (given := statistic_beside(other, own)) is None:  # It is a float, and so is near enough.
         given = Statistic(None, Fraction(other) if math.isfinite(other) else None, 0)
         if given.limit is None:
-            return -1 if other > 0 else 1
+            return -1 if other > 0 else 1, False
     gap = combined(operator.sub, own, given)
     if current().searching and (ledger().is_sorting or current().hidden is not None):
         side = sign(gap.limit if gap.mean is None else gap.mean) if gap.limit is not None else None
         note_decision(is_tie=side == 0)
-        return no_value(_NO_LIMIT) if side is None else side
+        return no_value(_NO_LIMIT) if side is None else (side, False)
     is_guard = given.mean == 0 and gap.order == 1 and (gap.limit or 0) >= _MANY_HITS
     if not is_guard:
         gap.require_no_repetition()
@@ -292,7 +307,17 @@ def side_of(figure: SampleFigure, other: Any) -> Any:
             return no_value("it turns on how a few trials came out")
     if gap.limit is None or (side := sign(gap.limit)) is None:
         return no_value("it turns on a figure whose limit is not known")
-    return side if side or gap.is_settled else no_value(_TIED)
+    if not (side or gap.is_settled):
+        return no_value(_TIED)
+    if is_guard or not is_close(own, given):
+        return side, False
+    is_rare = gap.order == 1 and abs(own.limit) < SURE_TO_BE_SEEN
+    is_an_error = own.limit == 0 and not own.is_settled
+    return (
+        no_value(RARE if is_rare else "it turns on the error of one run")
+        if is_rare or is_an_error
+        else (side, True)
+    )
 
 
 def _comparison(name: str) -> Callable[..., object]:
@@ -303,12 +328,14 @@ def _comparison(name: str) -> Callable[..., object]:
             return test(self.plain(), other)
         if not _is_number(other) or is_unknown(other):
             return _with_array(name, self, other)
-        if is_unknown(side := side_of(self, other)):
-            return side
+        if is_unknown(found := side_of(self, other)):
+            return found
+        truth = test(found[0], 0)
         if not current().searching or ledger().is_sorting or current().hidden is not None:
             ledger().reads_limits = True
-            return test(side, 0)
-        return SampleFigure(tending_to(test(side, 0), self.statistic.trials, is_settled=True), bool)
+            return truth
+        own = tending_to(truth, self.statistic.trials, is_settled=True)
+        return SampleFigure(replace(own, is_close=found[1]), bool)
 
     return compare
 

@@ -8,7 +8,7 @@ from typing import Any
 from weakref import WeakValueDictionary
 
 from exactdice.errors import InputError, LimitError
-from exactdice.simulations.abstractions import Options, is_unknown, product_of_counts
+from exactdice.simulations.abstractions import Options, is_atom, is_unknown, product_of_counts
 from exactdice.simulations.core import Place
 from exactdice.simulations.loading import Simulation
 from exactdice.simulations.lowering import Op, nodes
@@ -20,15 +20,17 @@ from exactdice.simulations.samples._figure_functions import best_of
 from exactdice.simulations.samples._ledger import unsolved
 from exactdice.simulations.samples._meanings import OF_FIGURES, OF_POPULATIONS
 from exactdice.simulations.samples._populations import LIST, Population, view_of
+from exactdice.simulations.samples._rankings import Ranking, ranking
+from exactdice.simulations.samples._result_keys import ResultSet, note_key, of_keys
 from exactdice.simulations.samples._sample_figures import SampleFigure
-from exactdice.simulations.samples._summaries import ResultSet, counts_of
-from exactdice.simulations.snapshots import is_array
+from exactdice.simulations.samples._summaries import counts_of
+from exactdice.simulations.snapshots import is_array, is_numpy_scalar
 
 _SORTS = ("sorted", "list.sort", "heapq.nlargest", "heapq.nsmallest")
 _VIEWS = {"operator.getitem", "numpy.T", "numpy.transpose", "numpy.ravel", "numpy.asarray"}
 _VIEWS |= {"numpy.values", "pandas.to_numpy", "pandas.Series"}
 _PRODUCTS: dict[Op, Callable[..., object]] = {Op.MUL: operator.mul, Op.POW: operator.pow}
-_HOLDERS: tuple[type, ...] = (list, tuple, type({}.values()))
+_HOLDERS: tuple[type, ...] = (list, tuple, Ranking, type({}.values()))
 
 
 def _kinds_in(value: Any, depth: int) -> set[type]:
@@ -47,7 +49,7 @@ class SampleLedger:
         self.simulation, self.machine = simulation, simulation.machine
         self.memo: dict[Hashable, Any] = {}
         self.populations: MutableMapping[int, Any] = WeakValueDictionary()
-        self.reads_limits = self.is_sorting = self.has_samples = False
+        self.reads_limits = self.is_sorting = self.has_samples = self.was_close = False
         self.decided: dict[Place, bool] = {}
 
     def item_of(self, population: Any, index: object) -> object:
@@ -57,7 +59,7 @@ class SampleLedger:
         if name not in OF_POPULATIONS and name not in OF_FIGURES:
             return NotImplemented
         given = (*arguments, *options.values())
-        depth = 0 if name == "len" and not isinstance(given[0], dict) else 2
+        depth = 0 if name == "len" else 2
         kinds = set[type]().union(*(_kinds_in(x, depth) for x in given))
         try:
             if any(type(x) is Population for x in given) or (
@@ -76,6 +78,9 @@ class SampleLedger:
         if type(first) is not Population and not name.startswith(("numpy.", "operator.", "list.")):
             return NotImplemented
         found = OF_POPULATIONS.apply(name, arguments, options)
+        for given in arguments if found is not NotImplemented else ():
+            if type(given) is Population:
+                given.use()
         is_view = name in _VIEWS and type(found) is Population is type(first) and first.kind != LIST
         is_masked = Population in map(type, arguments[1:])
         return view_of(first, found) if is_view and not is_masked else found
@@ -88,6 +93,13 @@ class SampleLedger:
             owner = callee.__self__
             kind = "list." if type(owner) is list else "" if type(owner) is Counter else "?"
             name, given = f"{kind}{getattr(callee, '__name__', '')}", [owner, *arguments]
+        if is_numpy_scalar(callee if isinstance(callee, type) else object):
+            name = {"float64": "float", "int64": "int"}.get(callee.__name__, "")
+        if (
+            len(given) == 1
+            and (found := self._of_keys(name, callee, given[0], options)) is not NotImplemented
+        ):
+            return found
         if name in _SORTS and Population not in map(type, given):
             return self._sorting(callee, arguments, options)
         if name in ("max", "min") and options.keys() == {"key"} and len(given) == 1:
@@ -97,15 +109,36 @@ class SampleLedger:
             return callee(self._finite(counts_of(*arguments)))
         return self.apply(name, given, options) if given or options else NotImplemented
 
+    def _of_keys(self, name: str, callee: object, values: object, options: Options) -> object:
+        def usual(keys: list[object]) -> object:
+            found = self.call(callee, [keys], options)
+            return call_natively(callee, [keys], options) if found is NotImplemented else found
+
+        return of_keys(name, values, usual)
+
+    def note_membership(self, item: object, container: object) -> None:
+        if self.has_samples and is_atom(item):
+            note_key(item, container)
+
     def _finite(self, counts: Any) -> object:
         return counts.plain() if type(counts) is EndlessCounts else counts
 
     def _sorting(self, callee: object, arguments: Sequence[object], options: Options) -> object:
-        was, self.is_sorting = self.is_sorting, True
+        was, decided = self.is_sorting, self.decided
+        self.is_sorting, self.decided = True, {}
         try:
-            return call_natively(callee, arguments, options)
+            found = call_natively(callee, arguments, options)
         finally:
-            self.is_sorting = was
+            own, self.is_sorting, self.decided = self.decided, was, decided
+            decided |= {place: tie or decided.get(place, False) for place, tie in own.items()}
+        if not own:  # No figures were compared.
+            return found
+        if type(found) is list:
+            return ranking(found)
+        if type(ranked := getattr(callee, "__self__", None)) is list:
+            ranked[:] = made = ranking(ranked)
+            self.simulation.replace([(ranked, made)] * (type(made) is not list))
+        return found
 
     def retry(self, node: nodes.Node, values: list[Any]) -> bool:
         operands = [values[register] for register in node.reads()]

@@ -23,12 +23,12 @@ from exactdice.simulations.samples._figure_arrays import FigureArray, FigureSeri
 from exactdice.simulations.samples._item_laws import ItemLaw
 from exactdice.simulations.samples._ledger import ledger, no_value, unfollowed
 from exactdice.simulations.samples._meanings import OF_POPULATIONS
-from exactdice.simulations.samples._populations import ARRAY, Population, altered, mapped
-from exactdice.simulations.samples._sample_figures import SampleFigure
+from exactdice.simulations.samples._populations import ARRAY, SERIES, Population, altered, mapped
+from exactdice.simulations.samples._rankings import TIED_RESULTS
+from exactdice.simulations.samples._result_keys import ResultSet
+from exactdice.simulations.samples._sample_figures import RARE, SURE_TO_BE_SEEN, SampleFigure
 
-SURE_TO_BE_SEEN = 5  # So many are expected of a result that a run is taken to show it.
 _RECORD = "it is the most extreme result of one run"
-_RARE = "it turns on whether a rare result came up"
 _means = OF_POPULATIONS.of
 
 
@@ -58,10 +58,12 @@ def mean_of(population: Population) -> Any:
 
 
 @_means("statistics.variance statistics.pvariance")
-def variance_of(population: Population, mean: object = None) -> object:
+def variance_of(population: Population, mean: Any = None) -> object:
     if mean is not None and type(mean) is not SampleFigure:
         return NotImplemented
     law = _law(population)
+    if mean is not None and mean.statistic.limit != law.mean():
+        return NotImplemented
     law.mean()
     return SampleFigure(tending_to(law.whole_law().variance(), population.trials()))
 
@@ -96,6 +98,18 @@ def quantile_of(population: Population, share: Any, kind: type | None = None) ->
     return _settled(population, law.value(value), kind)
 
 
+def order_statistic(population: Population, place: int, size: int) -> object:
+    """It is the quantile at place / size, and that at (place + 1) / size, if those agree."""
+    if place in (0, size - 1):
+        return extreme_of(population, is_largest=bool(place))
+    low, high = (quantile_of(population, Fraction(k, size)) for k in (place, place + 1))
+    if type(low) is not SampleFigure or type(high) is not SampleFigure:
+        return high if type(low) is SampleFigure else low
+    is_inside = SURE_TO_BE_SEEN <= place < size - SURE_TO_BE_SEEN
+    is_same = low.statistic.limit == high.statistic.limit
+    return low if is_inside and is_same else no_value("it turns on which quantile is meant")
+
+
 @_means("statistics.median statistics.median_low statistics.median_high")
 def median_of(population: Population) -> object:
     return quantile_of(population, HALF)
@@ -120,11 +134,11 @@ def extreme_of(population: Population, *, is_largest: bool) -> object:
 
 
 @_means("statistics.mode")
-def _mode(population: Population) -> object:
+def mode_of(population: Population) -> object:
     law = _law(population)
     first, *others = law.whole_law().modes()
     if others:
-        return no_value("it turns on which of some equally likely results came up most")
+        return no_value(TIED_RESULTS)
     return _settled(population, law.value(first))
 
 
@@ -148,13 +162,14 @@ def is_seen(flags: Population) -> object:
     law = flags.law()
     expected = law.count * law.mean()
     if 0 < expected < SURE_TO_BE_SEEN:
-        return no_value(_RARE)
+        return no_value(RARE)
     return _settled(flags, bool(expected))
 
 
 @_means("operator.contains")
 def _contains(population: Population, value: object) -> object:
-    return is_seen(mapped(_is, population, value)) if not population.rest else NotImplemented
+    is_flat = not population.rest and population.kind != SERIES  # That would test its index.
+    return is_seen(mapped(_is, population, value)) if is_flat else NotImplemented
 
 
 def under_a_key(count: Any) -> Any:
@@ -183,33 +198,15 @@ def _counter(population: Population) -> object:
     return NotImplemented if population.rest else counts_of(population)
 
 
-def number_of_keys(counts: Any) -> object:
-    figures = list(counts.values())
-    if any((x.statistic.limit or 0) < SURE_TO_BE_SEEN for x in figures):
-        return no_value(_RARE)
-    own = tending_to(Fraction(len(figures)), figures[0].statistic.trials, is_settled=True)
-    return SampleFigure(own, int)
-
-
 @_means("set frozenset")
 def _members(population: Population) -> object:
     return NotImplemented if population.rest else ResultSet(counts_of(population, dict))
 
 
-class ResultSet(list[Any]):
-    """The different results, in order. Its size is a figure."""
-
-    def __init__(self, counts: Any) -> None:
-        super().__init__(counts.keys())
-        self.counts = counts
-
-    def __repr__(self) -> str:
-        return "{" + ", ".join(map(repr, self)) + "}"
-
-
 def unique_of(population: Population, *, return_counts: bool = False) -> object:
     counts = counts_of(population, dict)
     keys = FigureArray(counts.keys())
+    keys.counts = counts
     return (keys, FigureArray(counts.values())) if return_counts else keys
 
 

@@ -142,7 +142,7 @@ class Effects:
         inside = [n for n in ast.walk(node) if n is not node]
         is_loop = type(node) in (ast.For, ast.While)
         jumps = (ast.Return,) if is_loop else (ast.Return, ast.Break, ast.Continue)
-        self.jumps = any(isinstance(n, jumps) for n in inside)
+        self.jumps = any(isinstance(n, (*jumps, ast.Yield, ast.YieldFrom)) for n in inside)
         returns = [n for n in inside if type(n) is ast.Return]
         is_last = type(node) is ast.If and not node.orelse and returns == node.body[-1:]
         self.is_guard = is_last and returns[0].value is None

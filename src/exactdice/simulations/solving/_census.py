@@ -88,8 +88,8 @@ class Census(Freezer):
 
     def _keep_pace(self, a: Site, b: Site) -> bool:
         pairs = [(row[a], row[b]) for row in self.rows if a in row and b in row]
-        half = max(self.numbers[a]) / 2
-        late = [x - y for x, y in pairs if x > half]
+        most = max(self.numbers[a])
+        late = [x - y for x, y in pairs if 2 * x > most]
         return len(late) > 5 and 4 * (max(late) - min(late)) < self.spread(a)
 
     def spread(self, site: Site) -> int | Fraction:

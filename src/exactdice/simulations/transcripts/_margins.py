@@ -32,9 +32,11 @@ def margin_of(figures: Iterable[Printed]) -> str:
     """A word that would be repeated is given once, and so is a reason."""
     parts: list[str] = []
     last = None
-    for kind, value, cause in figures:
+    for kind, value, cause, is_rounded in figures:
         if cause is None:
-            parts.append(f"{kind} " * (kind != last) + _value_text(value))
+            parts.append(
+                f"{kind} " * (kind != last) + _value_text(value) + " before rounding" * is_rounded
+            )
         elif (reason := f"? {reason_of(cause)}") not in parts:
             parts.append(reason)
         last = kind

@@ -8,6 +8,7 @@ from exactdice.simulations.abstractions import (
     DISPLAYS,
     HISTOGRAMS,
     MESSAGES,
+    TERMINAL,
     Marked,
     Options,
     Sink,
@@ -17,7 +18,7 @@ from exactdice.simulations.abstractions import (
     is_unknown,
 )
 from exactdice.simulations.runtime import BUILTINS, arithmetic
-from exactdice.simulations.samples import Population, flattened, law_of_bars
+from exactdice.simulations.samples import Population, flattened, law_of_bars, unfollowed
 from exactdice.simulations.transcripts._printout import Printout
 
 _formatted, _print = arithmetic(operator.mod), BUILTINS["print"]
@@ -27,6 +28,11 @@ def show(name: str, arguments: Sequence[Any], options: Options, printout: Printo
     """Whether a call of an output function has been put in the printout."""
     if name == "write" and len(arguments) == 1:
         printout.write(arguments[0])
+    elif name == "writelines" and len(arguments) == 1:
+        for text in arguments[0]:
+            printout.write(text)
+    elif name == "savetxt" and arguments[:1] and arguments[0] is TERMINAL:
+        _print(*arguments[1:2])
     elif name == "print":
         _print(*arguments, sep=options.get("sep"), end=options.get("end"))
     elif name in DISPLAYS:
@@ -54,6 +60,8 @@ def histograms(name: str, arguments: Sequence[Any], options: Options) -> list[An
         return [] if (law := law_of_bars(labels, heights)) is None else [law]
     if name not in HISTOGRAMS:
         return []
+    if is_lazy(options.get("weights")):
+        return [unfollowed("a histogram with drawn weights")]
     given: list[Any] = [*arguments[:1], options.get("x"), options.get("data")]
     parts = [x for own in given for x in (own if type(own) in (list, tuple) else [own])]
     return [_law(x) for x in parts if type(x) is Population or is_unknown(x)]

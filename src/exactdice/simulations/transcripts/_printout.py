@@ -16,6 +16,8 @@ class Printed(NamedTuple):
     kind: str
     value: Any
     cause: Cause | None = None
+    is_rounded: bool = False
+    """Whether the script's rounding has taken it far from its exact value."""
 
 
 class PrintedLine(NamedTuple):
@@ -27,7 +29,8 @@ def _printed(value: Lazy) -> Printed:
     found: Any = value.value() if type(value) is SampleFigure else value
     if type(found) is tuple:
         kind, exact = found
-        return Printed(kind, Fraction(exact) if type(exact) is int else exact)
+        is_rounded = type(value) is SampleFigure and value.is_coarsely_rounded()
+        return Printed(kind, Fraction(exact) if type(exact) is int else exact, None, is_rounded)
     return Printed("?", None, (found if is_unknown(found) else no_value(SOME_RESULTS)).cause)
 
 

@@ -17,8 +17,8 @@ from exactdice.simulations.abstractions import (
 from exactdice.simulations.core import Signal, listed_lines
 from exactdice.simulations.draws import Drew, batch_of
 from exactdice.simulations.loading import GIVE_ARGUMENTS, Simulation
-from exactdice.simulations.lowering import nodes
-from exactdice.simulations.runtime import BUILTINS, Frame
+from exactdice.simulations.lowering import Op, nodes
+from exactdice.simulations.runtime import BUILTINS, Frame, require_no_short_cut
 from exactdice.simulations.samples import (
     SOME_RESULTS,
     Population,
@@ -147,6 +147,9 @@ class Transcriber(Finder):
             is_loop = type(node) is nodes.Advance and frame.values[node.source] is index
             if not is_loop or self.machine.atomic or frame.program.code.is_generator:
                 population.plain()
+            for own in frame.program.code.nodes:
+                if type(own) is nodes.Apply and own.op is Op.FOLD and own.loops == node.loops:
+                    require_no_short_cut(*(frame.values[x] for x in own.operands[::3]))
             raise ReadsResults(self.entry(node.loops[-1], sum(x.rows for x in population.strands)))
         for entry in reversed(self.running()):
             if entry.passes == size and not (entry.is_passed_over or self.machine.atomic):
