@@ -29,6 +29,7 @@ from exactdice.simulations.samples._populations import (
     LIST,
     SOME_RESULTS,
     Population,
+    along_one_axis,
     altered,
     filtered,
     flattened,
@@ -160,7 +161,7 @@ _ON_SCALARS: dict[str, Callable[..., object]] = {
     "maximum": max,
     "minimum": min,
     "clip": lambda x, low, high: (
-        min(max(x, low), high) if None not in (low, high) else NotImplemented
+        min(x if low is None else max(x, low), high) if high is not None else NotImplemented
     ),
     "isin": lambda x, values: any(x == value for value in values),
 }
@@ -235,6 +236,7 @@ def along_rows(name: str, population: Population, axis: int, *, reduces: bool) -
     if not reduces:
         size = rest[axis] - (name == "diff")
         return altered(made, rest=(*rest[:axis], size, *rest[axis + 1 :]))
+    made = made if rest[1:] else along_one_axis(made)
     return altered(made, rest=rest[:axis] + rest[axis + 1 :], axis=made.axis - (axis < made.axis))
 
 

@@ -35,6 +35,9 @@ class Repetition(NamedTuple):
     where: Hashable
     failure: Cause | None = None
     """Why its passes cannot be solved whole. With None, that has not been tried."""
+    is_axis: bool = False
+    outer: "Repetition | None" = None
+    """Of an axis, the loop round it."""
 
 
 class Trials(NamedTuple):

@@ -22,7 +22,7 @@ def law_of_bars(labels: object, heights: object) -> Die | None:
     wholes = {0: [1, 100], 1: drawn[0].sizes()}.get(drawn[0].order, [])  # type: ignore[arg-type]
     if sum(weights) not in wholes or len(set(outcomes)) < len(outcomes):
         return None
-    return Die({x: Fraction(weight) for x, weight in zip(outcomes, weights, strict=True) if weight})
+    return Die(dict(zip(outcomes, weights, strict=True)), normalize=True)
 
 
 def _items(values: Any) -> list[Any]:

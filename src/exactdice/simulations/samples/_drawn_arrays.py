@@ -13,6 +13,8 @@ from exactdice.simulations.samples._populations import ARRAY, Population, altere
 from exactdice.simulations.samples._row_sources import Drawn, SeededStream
 from exactdice.simulations.samples._summaries import total_of
 
+_FEW_REPETITIONS = 4
+
 
 def drawn_at_once(drew: Drew, repetition: Repetition | None, stream: SeededStream) -> object:
     """The longest axis is the trials, until a figure shows that it must be the next longest."""
@@ -22,12 +24,17 @@ def drawn_at_once(drew: Drew, repetition: Repetition | None, stream: SeededStrea
         batch = batch_of(drew)
         assert batch is not None
         axes = sorted(range(len(batch.shape)), key=lambda axis: -batch.shape[axis])
-        has_two, where = len(axes) > 1 and batch.shape[axes[1]] > 1, (drew.place, "axis")
+        has_two, where = (
+            len(axes) > 1 and batch.shape[axes[1]] > _FEW_REPETITIONS,
+            (drew.place, "axis"),
+        )
         is_longest = not has_two or current().settings.allows(Abstraction.INNER_TRIALS, where)
         axis = axes[not is_longest]
         size, rest = batch.shape[axis], batch.shape[:axis] + batch.shape[axis + 1 :]
         source = Drawn(lambda: batch.draw(rest))
-        trials = Trials(size, Repetition(where) if has_two and is_longest else repetition)
+        if has_two and is_longest:
+            repetition = Repetition(where, None, True, repetition)
+        trials = Trials(size, repetition)
         made = Population((Strand(column(source), size, frozenset([trials])),))
         form, *_ = mapped(form_of_item, made).law().values.values()  # This lists the draw too.
     except Undecided as undecided:

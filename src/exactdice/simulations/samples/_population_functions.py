@@ -78,11 +78,24 @@ def _running(name: str) -> Callable[..., object]:
     return along
 
 
-def _ufunc(name: str, /, *given: object) -> object:
+def _ufunc(name: str, /, *given: object, out: object = None) -> object:
     inputs = {"round": 2, "clip": 3}.get(name) or getattr(getattr(arrays.numpy(), name), "nin", 3)
     if len(given) > inputs:  # It would write to the last.
         return NotImplemented
-    return arrays.elementwise(arrays.ufunc_on_items(name), *given)
+    made = arrays.elementwise(arrays.ufunc_on_items(name), *given)
+    return made if out is None else _written_to(out, made)
+
+
+def _written_to(own: Any, made: object) -> object:
+    if type(made) is not Population or not (_is_population_array(own) or _is_own_array(own)):
+        return NotImplemented
+    was_whole = own.law().kind() is int if type(own) is Population else own.dtype.kind != "f"
+    is_same_kind = was_whole == (made.law().kind() is int) and getattr(own, "rest", ()) == made.rest
+    return _change(own, made) if is_same_kind else NotImplemented
+
+
+def _is_population_array(value: object) -> bool:
+    return type(value) is Population and value.kind != LIST
 
 
 def _flat(function: Callable[..., object]) -> Callable[..., object]:
@@ -102,6 +115,11 @@ for _name in arrays.UFUNCS:
     _means(f"numpy.{_name}")(partial(_ufunc, _name))
 for _name in ("abs", "clip", "round"):
     _means(f"pandas.{_name}")(partial(_ufunc, _name))
+
+
+@_means("numpy.clip")
+def _clip(values: Any, min: object = None, max: object = None, *, out: object = None) -> object:
+    return _ufunc("clip", values, min, max, out=out)
 
 
 @_means("sum math.fsum")
@@ -417,13 +435,7 @@ def _operator(name: str, way: str) -> Callable[..., object]:
         if not any(is_array(x) or (type(x) is Population and x.kind != LIST) for x in operands):
             return no_value(SOME_RESULTS) if name in ("eq", "ne") else NotImplemented
         made = arrays.elementwise(arrays.operator_on_items(name), *operands)
-        if way != "i":
-            return made
-        if type(made) is not Population or not (type(own) is Population or _is_own_array(own)):
-            return NotImplemented
-        was_whole = own.law().kind() is int if type(own) is Population else own.dtype.kind != "f"
-        is_cast = was_whole and made.law().kind() is float  # NumPy refuses that.
-        return NotImplemented if is_cast or own.__class__ is list else _change(own, made)
+        return _written_to(own, made) if way == "i" else made
 
     return apply
 

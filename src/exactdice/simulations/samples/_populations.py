@@ -188,7 +188,19 @@ def mapped(function: Callable[..., object], *operands: object) -> Population:
                 is_exact=all(x.is_exact for x in beside),
             )
         )
-    return altered(populations[0], strands=tuple(strands), is_reversed=None)
+    made = altered(populations[0], strands=tuple(strands), is_reversed=None)
+    return along_one_axis(made) if populations[1:] and not made.rest else made
+
+
+def along_one_axis(population: Population) -> Population:
+    """Once the cells of a row have been combined, its axis is no repetition of the trials."""
+
+    def own(trials: Trials) -> Trials:
+        is_axis = trials.repetition is not None and trials.repetition.is_axis
+        return trials._replace(repetition=trials.repetition.outer) if is_axis else trials  # type: ignore[union-attr]
+
+    strands = (x._replace(trials=frozenset(map(own, x.trials))) for x in population.strands)
+    return altered(population, strands=tuple(strands))
 
 
 def _kept(item: object, test: object) -> object:
@@ -224,7 +236,8 @@ def flattened(population: Population) -> Population:
     strands, key = population.strands, (population.axis, population.rest)
     for depth, most in enumerate(population.rest):
         strands = tuple(spread(strand, most, (key, depth)) for strand in strands)
-    return Population(strands, population.kind)
+    made = Population(strands, population.kind)
+    return along_one_axis(made) if population.rest else made
 
 
 def part_of(population: Population, part: slice) -> object:

@@ -45,8 +45,14 @@ def _settled(population: Population, value: Any, kind: type | None = None) -> Sa
 
 
 def total_of(population: Population) -> Any:
-    law = population.law()
+    law, size = population.law(), population.fixed_size()
+    if size and law.is_exact and law.kind() is int and law.product is None and _is_sure(law.law):
+        return int(size * law.mean())
     return population.total(law.count * law.mean(), law, law.kind()) if law.count else 0
+
+
+def _is_sure(law: object) -> bool:
+    return type(law) is Die and len(law.outcomes()) == 1
 
 
 @_means("statistics.mean statistics.fmean")

@@ -211,7 +211,7 @@ class Trial:
                     )
                 )
         for site in sites:
-            site.level = WHOLE
+            site.level, site.keeps_floats = WHOLE, True
 
     def _reset(self) -> None:
         self.machine.heap.restore()

@@ -275,9 +275,17 @@ def _view(name: str) -> _Recipe:
     return _Recipe(lambda view: gc.get_referents(view), lambda table: getattr(table, name)())
 
 
+def _bound(function: Any, owner: object) -> object:
+    """A lazy list may have been kept as a list of another kind, which has its own methods."""
+    is_ours = type(function) is types.FunctionType and function.__module__.startswith("exactdice.")
+    if is_ours and hasattr(list, function.__name__) and isinstance(owner, list):
+        return getattr(owner, function.__name__)
+    return types.MethodType(function, owner)
+
+
 _METHOD = _Recipe(lambda method: [method.__self__, method.__name__], getattr)
 _FORMS: dict[type, TypeForm] = {
-    types.MethodType: _Recipe(operator.attrgetter("__func__", "__self__")),
+    types.MethodType: _Recipe(operator.attrgetter("__func__", "__self__"), _bound),
     types.BuiltinMethodType: _METHOD,
     types.MethodWrapperType: _METHOD,
     types.FunctionType: _NativeFunction(),
