@@ -2,6 +2,7 @@
 
 from exactdice.models._conditioning import Conditioned, ancestors, given_end, h_transform
 from exactdice.models._folding import passing_over
+from exactdice.models._lumped import lumped
 from exactdice.models._model import CHAIN, Model, Position, Wording
 from exactdice.models._probes import has_at_most
 from exactdice.models._registers import (

@@ -1,11 +1,12 @@
 """The total reward of a chain with whole rewards: level by level, or as a generating function."""
 
 import math
-from collections.abc import Sequence
-from typing import TypeAlias
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from typing import Any, TypeAlias
 
-from exactdice.arithmetic import Ring, Weight, polynomials
-from exactdice.kernels.graphs import Row, System, transposed
+from exactdice.arithmetic import INTEGERS, Ring, Weight, polynomials
+from exactdice.kernels.graphs import Row, System, stages, transposed
 from exactdice.kernels.series._series import FAR_REMEDY, Head, Series
 from exactdice.limits import require_memory, table_bytes
 
@@ -13,6 +14,7 @@ Edges: TypeAlias = Sequence[Sequence[tuple[int, int, Weight]]]
 """For each node, (target, reward, weight). Node 0 is the start, and the last node is the end."""
 
 _POLYNOMIAL_BITS = 2**10  # What a polynomial of one short term takes.
+_MANY_STAGES = 32
 _COPIES = 4  # Of the result, on its way into a polynomial and out to the caller.
 _REDUCING_BYTES = 256  # What `Series.reduced` will ask for each power of z.
 _WHAT, _MOMENTS = "the distribution of this total", "Ask for its moments"
@@ -25,6 +27,33 @@ def reward_series(edges: Edges, totals: Sequence[Weight], ring: Ring) -> Series:
     >>> reward_series([[(0, 3, 1), (1, 0, 1)], []], [2, 1], INTEGERS)[:2]
     (1, (-1)*x^3 + 2)
     """
+    parts = (
+        Counter(_stages_of(edges, totals)) if ring is INTEGERS and edges[_MANY_STAGES:] else None
+    )
+    if parts is None or parts.total() < _MANY_STAGES:
+        return _solved(edges, totals, ring)
+    # The stages are independent, so G is the product of theirs, and like stages are a power.
+    polys, found = polynomials(ring), [(_solved(*part, ring), n) for part, n in parts.items()]
+    top = _product([polys.power(series.top, n) for series, n in found], polys)
+    bottom = _product([polys.power(series.bottom, n) for series, n in found], polys)
+    return Series(top, bottom, polys)
+
+
+def _stages_of(edges: Edges, totals: Sequence[Weight]) -> Iterator[tuple[Edges, Sequence[Weight]]]:
+    """Each as a chain of its own."""
+    for nodes in stages([[target for target, _, _ in row] for row in edges], len(edges) - 1):
+        places = {node: place for place, node in enumerate(nodes)}
+        rows = (tuple((places.get(t, len(nodes)), r, w) for t, r, w in edges[x]) for x in nodes)
+        yield (*rows, ()), (*map(totals.__getitem__, nodes), totals[-1])
+
+
+def _product(factors: Sequence[Any], polys: Any) -> Any:
+    if not (half := len(factors) // 2):
+        return factors[0]
+    return polys.times(_product(factors[:half], polys), _product(factors[half:], polys))
+
+
+def _solved(edges: Edges, totals: Sequence[Weight], ring: Ring) -> Series:
     polys, rows = polynomials(ring), list[Row]()
     rewards = [reward for row in edges for _, reward, _ in row]
     size = 8 * sum(rewards) + _REDUCING_BYTES * max(rewards, default=0) * (not ring.symbols)

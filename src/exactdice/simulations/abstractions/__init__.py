@@ -30,6 +30,12 @@ from exactdice.simulations.abstractions._lazy import (
     plain_type_of,
     reflections,
 )
+from exactdice.simulations.abstractions._lazy_integers import (
+    Candidates,
+    decided,
+    lazy_integer,
+    lifted,
+)
 from exactdice.simulations.abstractions._less import LESS
 from exactdice.simulations.abstractions._logs import Log, Summary
 from exactdice.simulations.abstractions._marked import Marked, marking, percent_formatted

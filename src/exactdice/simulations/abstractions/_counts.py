@@ -45,6 +45,8 @@ class _StatesOracle(Oracle):
         upward = {scale > 0 for scale in number.terms.values()}
         if len(upward) > 1:
             run = current()
+            for lot in run.lots if run.gap is None else ():
+                lot.decide()
             gap = run.gap = run.gap or Gap(number)
             assert type(gap) is Gap
             return test(gap.sign(number), 0)

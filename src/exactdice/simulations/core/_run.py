@@ -62,6 +62,8 @@ class Run(ABC):
         self.supposes_passes = True
         """Whether a loop of unknown length is then taken to make a pass."""
         self.console: Console | None = None
+        self.takes_lazy_draw = False
+        """Whether the draw that is being made goes straight into a register."""
         self.hidden: list[object] | None = None
         """While text is being made, the lazy values that have been left out of it."""
         self.draws: dict[tuple[Place, str], dict[str, None]] | None = None
@@ -116,6 +118,8 @@ class Run(ABC):
         self.width = 1
         """The number of ways that the choices so far could have gone."""
         self.gap: LastComparison | None = None
+        self.lots: list[Any] = []
+        """The spaces of the lazy integers that it has drawn."""
 
     def pick(self, options: int) -> int:
         """One of so many equally likely options."""

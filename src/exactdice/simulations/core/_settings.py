@@ -36,17 +36,27 @@ class Abstraction(IntEnum):
     """A comprehension that goes straight into `sum` or the like is never built."""
     APPEND_LOOPS = auto()
     """A loop that only appends to a new list is a comprehension."""
+    LAZY_INTEGERS = auto()
+    """A draw is a set of values until something splits it."""
+    LUMPING = auto()
+    """Bisimilar states are merged before the chain is solved."""
     INNER_TRIALS = auto()
     """A long loop, or a long axis, inside a short one is the trials."""
     OWN_ITEMS = auto()
     """A loop over stored results keeps, beside what it stores, only the items that it has read."""
 
 
+ASLEEP = {Abstraction.LAZY_INTEGERS}
+"""Those that would slow a small game. Each is off until a search has shown that it may help."""
+
+
 class Settings:
-    """They only ever get more precise, and each change starts the whole simulation over."""
+    """An abstraction is woken at most once. To give one up starts the whole simulation over."""
 
     def __init__(self, off: Iterable[Abstraction] = ()) -> None:
         self.off = set(off)
+        self._asleep = ASLEEP - self.off
+        self.off |= ASLEEP
         self._off_at: set[tuple[Abstraction, Hashable]] = set()
         self.hash_order = 0
         """Which of some orders is supposed for a set whose order is not known."""
@@ -55,6 +65,14 @@ class Settings:
 
     def allows(self, abstraction: Abstraction, where: Hashable = None) -> bool:
         return abstraction not in self.off and (abstraction, where) not in self._off_at
+
+    def wake(self, abstraction: Abstraction) -> bool:
+        """Switch on an abstraction, and say whether it was asleep."""
+        if abstraction not in self._asleep:
+            return False
+        self._asleep.remove(abstraction)
+        self.off.remove(abstraction)
+        return True
 
     def give_up(self, abstraction: Abstraction, where: Hashable = None) -> NoReturn:
         """Switch an abstraction off, at one place or type if that is given, and start over."""

@@ -17,14 +17,15 @@ from exactdice.simulations.abstractions import (
     draw_of,
     for_library,
     is_lazy,
+    lazy_integer,
     tagged,
     take,
 )
-from exactdice.simulations.core import Abstraction, Refusal, current, not_covered
+from exactdice.simulations.core import WHOLE, Abstraction, Refusal, current, not_covered
 from exactdice.simulations.draws._dealers import note
 
 LONGEST_LIST = 20_000
-_FEW = 1000
+_FEW, _FEW_FACES = 1000, 100
 
 
 def require_few(count: int) -> None:
@@ -51,7 +52,21 @@ def one_of(name: str, values: Any) -> Any:
         note(name, list(values) if type(values) is str else values)
     if type(values) is Pile:
         values = values.contents()
-    return values[run.pick(size_of(values))]
+    return fair_draw(values)
+
+
+def fair_draw(values: Any) -> Any:
+    run, size = current(), size_of(values)
+    if size > 2 and run.takes_lazy_draw and _are_ints(values):
+        site = run.site_here().aspect(size) if size > _FEW_FACES else None
+        if site is None or site.level is not WHOLE:
+            return lazy_integer(values[:], None, site)
+    return values[run.pick(size)]
+
+
+def _are_ints(values: Any) -> bool:
+    kind = type(values)
+    return kind is range or (kind in (list, tuple) and {int}.issuperset(map(type, values)))
 
 
 def between(name: str, low: object, high: object) -> object:

@@ -18,6 +18,7 @@ from exactdice.simulations.core import MULTISET, Refusal, Signal, current
 from exactdice.simulations.snapshots import Fixed
 
 _MOST_RANGES, _LONGEST_LISTED = 40, 12
+_OF_ONE_VALUE = frozenset({"randint", "randrange", "choice", "integers"})
 OWN_SEED = "the trial's own"
 Models = Mapping[str, Callable[..., object]]
 
@@ -57,7 +58,7 @@ class Draw(Fixed):
     ) -> None:
         self.__name__, self.model, self.is_continuous = name, model, is_continuous
 
-    def make(self, arguments: Sequence[object], options: Options) -> object:
+    def make(self, arguments: Sequence[object], options: Options, lazily: bool = False) -> object:
         run = current()
         if run.searching:
             raise Drew(self, arguments, options)
@@ -65,7 +66,11 @@ class Draw(Fixed):
             run.streams.use_fresh()
         if arguments and type(first := arguments[0]) is Log:
             first.site.keep(MULTISET)
-        return self.model(*arguments, **options)
+        run.takes_lazy_draw = lazily and self.__name__ in _OF_ONE_VALUE
+        try:
+            return self.model(*arguments, **options)
+        finally:
+            run.takes_lazy_draw = False
 
     def __call__(self, *arguments: object, **options: object) -> object:
         """Native code calls it so, and a run cannot stop there."""

@@ -25,6 +25,7 @@ from exactdice.simulations.draws._choosing import (
     as_floats,
     between,
     exact_weights,
+    fair_draw,
     odds,
     product_of,
     require_few,
@@ -110,6 +111,8 @@ def _like(example: Any, items: object) -> object:
 
 def _drawn(example: Any, values: Any, weights: list[Any] | None = None) -> object:
     """Independent draws from some whole numbers."""
+    if type(example) is int and weights is None:
+        return fair_draw(values)
     if not is_array(example):
         place = current().pick(size_of(values)) if weights is None else current().weighted(weights)
         return type(example)(values[place])

@@ -8,6 +8,7 @@ from typing import Any
 
 from exactdice.simulations.abstractions import (
     SKIP,
+    Candidates,
     Options,
     Undecided,
     is_lazy,
@@ -20,6 +21,11 @@ from exactdice.simulations.lowering import Loop, Op, nodes
 from exactdice.simulations.runtime._attributes import get_attribute, is_ordinary_name
 from exactdice.simulations.runtime._callables import Function, Generator
 from exactdice.simulations.runtime._gate import Native, call_natively
+from exactdice.simulations.runtime._lazy_operands import (
+    lazy_registers,
+    on_lazy_integers,
+    with_decided_operands,
+)
 from exactdice.simulations.runtime._machine import Machine
 from exactdice.simulations.runtime._op_table import COMPARISONS, IN_PLACE, ON_INTS, OPERATIONS
 from exactdice.simulations.runtime._placeholders import compared_for_output, spread_arguments
@@ -48,7 +54,12 @@ def _may_be_trials(loop: Loop, passes: float | None) -> bool:
 
 def link(machine: Machine, program: Program) -> list[Step]:
     linker = _Linker(machine, program)
-    return [linker.step(node, pc) for pc, node in enumerate(program.code.nodes)]
+    is_lazy = machine.settings.allows(Abstraction.LAZY_INTEGERS)
+    lazy = lazy_registers(program.code) if is_lazy else set()
+    return [
+        with_decided_operands(linker.step(node, pc), node, lazy, pc + 1)
+        for pc, node in enumerate(program.code.nodes)
+    ]
 
 
 def _gatherer(registers: Sequence[int]) -> Callable[[Registers], Sequence[Any]]:
@@ -215,7 +226,10 @@ class _Linker:
             if type(x) is int and type(y) is int:
                 v[target] = v[copy] = result = on_ints(x, y)
                 return if_true if result else if_false
-            v[target] = work(x, y)
+            if type(x) is Candidates or type(y) is Candidates:
+                v[target] = on_lazy_integers(node.op, work, x, y)
+            else:
+                v[target] = work(x, y)
             return then
 
         return step
@@ -238,6 +252,7 @@ class _Linker:
         machine, target, source = self.machine, node.target or 0, node.callee
         keywords, gather, spread = node.keywords, _gatherer(node.arguments), node.spread
         count = len(node.arguments) - len(keywords)
+        lazily = machine.settings.allows(Abstraction.LAZY_INTEGERS)
 
         def step(v: Registers) -> int:
             callee, arguments, options = v[source], gather(v), _NO_OPTIONS
@@ -252,7 +267,7 @@ class _Linker:
             if kind is Draw:
                 if machine.stops_before_draw(arguments):
                     raise Suspend
-                if type(result := callee.make(arguments, options)) is not Wait:
+                if type(result := callee.make(arguments, options, lazily)) is not Wait:
                     v[target] = result
                     if machine.replaced and machine.can_stop():
                         machine.frames[-1].pc = then

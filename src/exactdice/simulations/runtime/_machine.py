@@ -7,9 +7,10 @@ from typing import Any, Protocol
 
 from exactdice.errors import ExactDiceError, LimitError
 from exactdice.limits import state_limit
-from exactdice.simulations.abstractions import Options, Undecided, is_atom, is_lazy
+from exactdice.simulations.abstractions import Options, Undecided, decided, is_atom, is_lazy
 from exactdice.simulations.core import (
     SUMMARY,
+    Abstraction,
     Overrun,
     Place,
     Refinement,
@@ -34,7 +35,7 @@ _PASSES_WORTH_SAVING = 40
 _WIDTH_WORTH_MERGING = 36
 _STEPS_PER_STATE = 5  # Of the limit on states, for a run that cannot stop.
 _APART = {"script", "made", "top", "bottom", "width", "chance_done", "passes", "calls", "gap"}
-_APART |= {"replaced", "exposed", "entered", "closable", "atomic"}
+_APART |= {"replaced", "exposed", "entered", "closable", "atomic", "lots"}
 
 
 class Overloads(Protocol):
@@ -82,6 +83,7 @@ class Machine(Run):
         self.entries: dict[Loop, Any] = {}
         """In a script, how things stood at the first pass of each loop that is running."""
         self._programs: dict[Definition, Program] = {}
+        self._linked: list[Program] = []
         self._most_steps = max(_STEPS_PER_STATE * state_limit(), _PASSES_PER_STATE)
 
     def begin(self) -> None:
@@ -113,11 +115,18 @@ class Machine(Run):
     def link(self, program: Program) -> None:
         if not program.steps:
             program.steps = self._link(self, program)
+            self._linked.append(program)
             pauses = (node for node in program.code.nodes if isinstance(node, nodes.Yield))
             self.has_closers |= any(node.handler and node.handler.on_close for node in pauses)
             if "tuple" in self.identified:
                 for value in program.blank:
                     self.heap.adopt(value, self.root)
+
+    def wake_lazy_integers(self) -> None:
+        """Between two states. The steps that take them are slower, and so are made only now."""
+        if self.settings.wake(Abstraction.LAZY_INTEGERS):
+            for program in self._linked:
+                program.steps[:] = self._link(self, program)
 
     def frame_for(
         self, function: Function, arguments: Sequence[object], options: Options | None
@@ -139,6 +148,8 @@ class Machine(Run):
     def give_back(self, value: object) -> int:
         """The top frame returns."""
         frames = self.frames
+        if frames[-1].owner is not None or self.closable:
+            value = decided(value)
         frame = frames.pop()
         if (owner := frame.owner) is not None:
             if type(owner) is Generator:
@@ -192,7 +203,14 @@ class Machine(Run):
         for frame in frames:
             if not frame.program.steps:
                 self.link(frame.program)
-        return self._execute()
+        try:
+            return decided(self._execute())
+        except Suspend:
+            for frame in self.frames if self.lots else ():
+                values, is_waiting = frame.values, frame is not self.frames[-1]
+                for register in frame.program.spot(frame.pc, is_waiting).registers:
+                    values[register] = decided(values[register])
+            raise
 
     def called(self, function: Function, arguments: Sequence[object], options: Options) -> object:
         frame = self.frame_for(function, arguments, options)
@@ -207,7 +225,7 @@ class Machine(Run):
             self.push(frame)
             if thrown is not None:
                 self._unwind(thrown)
-            return self._execute()
+            return decided(self._execute())
         finally:
             self.drop_frames(self.floor)
             self.floor, self.hidden = floor, hidden
@@ -338,10 +356,10 @@ class Machine(Run):
             self.frames[:] = frames
 
     def leaves_alone(self, work: Callable[[], object], held: Sequence[object]) -> bool:
-        hidden, made, rescue = self.hidden, self.made, self.rescue
+        hidden, rescue = self.hidden, self.rescue
         self.atomic, self.rescue = self.atomic + 1, None
         try:
-            before = Freezer(self.heap).snapshot(held)
+            before, made = Freezer(self.heap).snapshot(held), self.made
             work()
             return self.made == made and Freezer(self.heap).snapshot(held) == before
         except (Refinement, StartOver, ExactDiceError, KeyboardInterrupt):

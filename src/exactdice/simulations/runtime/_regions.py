@@ -11,6 +11,7 @@ from exactdice.simulations.abstractions import (
     Row,
     Uniform,
     are_atoms,
+    decided,
     draw_of,
     identity,
     is_atom,
@@ -46,6 +47,8 @@ def arms_are_idle(machine: Machine, branch: nodes.Branch, site: Site) -> bool:
     later = registers_in(live[join.pc])
 
     kinds: dict[int, type] = {}
+    for register in registers_in(live[frame.pc]):
+        frame.values[register] = decided(frame.values[register])
 
     def run_both() -> None:
         for start in (frame.pc + 1, branch.to.pc):
@@ -96,6 +99,8 @@ def like_passes(machine: Machine, like: nodes.LikePasses, read: list[int]) -> ob
         return None
     if machine.streams.fresh:
         machine.streams.use_fresh()
+    for register in read:
+        frame.values[register] = decided(frame.values[register])
     held = [frame.values[register] for register in read]
     try:
         surroundings = Freezer(machine.heap).snapshot(held)

@@ -6,12 +6,12 @@ from typing import Any
 from exactdice.chains import Linear, result_of, totals_by_ending
 from exactdice.dice import Die
 from exactdice.errors import InputError
-from exactdice.models import GrowingScalesError, Model, with_registers_as_rewards
-from exactdice.simulations.core import SUMMARY, keep_whole
+from exactdice.models import GrowingScalesError, Model, lumped, with_registers_as_rewards
+from exactdice.simulations.core import SUMMARY, Abstraction, keep_whole
 from exactdice.simulations.solving._census import Census
 from exactdice.simulations.solving._outcomes_of_runs import Slot
 from exactdice.simulations.solving._search import WORDING, Cases, Ending, Search
-from exactdice.simulations.solving._state_labels import label_of
+from exactdice.simulations.solving._state_labels import label_of, with_others
 
 
 def distribution(search: Search, part: Callable[[Any], object] = lambda outcome: outcome) -> Any:
@@ -76,9 +76,13 @@ def _model(
             return label_of(search.states[node], search.heap)
 
     try:
-        return with_registers_as_rewards(search.moves, wanted, WORDING, label)
+        model, is_split = with_registers_as_rewards(search.moves, wanted, WORDING, label)
     except GrowingScalesError as error:
         counts = Census(search.heap, [search.states[error.node]]).counts
         registers = [x for count in counts for x in count.terms if x.number in error.registers]
         sites = {site for register in registers for site in register.sites}
         keep_whole(sites or [x for x in search.heap.root.descendants() if x.level is SUMMARY])
+    if search.simulation.settings.allows(Abstraction.LUMPING):
+        whole = model.explore()
+        model = lumped(whole, lambda node, size: with_others(whole.label(node), size - 1))
+    return model, is_split

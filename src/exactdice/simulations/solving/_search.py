@@ -35,6 +35,7 @@ from exactdice.simulations.solving._outcomes_of_runs import outcome
 _FIRST_CENSUS, _SAMPLE, _WORK_PER_STATE = 400, 120, 60
 _STEPS_PER_RUN, _VALUES_PER_RUN = 16, 8  # So many passes or calls, or frozen values, cost as a run.
 _RUNS_BETWEEN_CHECKS = 256  # Of the budget, within one state.
+_REPEATS_WORTH_SAVING = 100
 _DEEPEST_RECURSION = 150
 _DEPTH_AT_DOUBLE_COST = 200
 _LARGEST_STATES_IN_BUDGET, _ORDINARY_STATE = 50, 10_000  # A state's size is its number of values.
@@ -80,6 +81,8 @@ class Search:
         self._limit, self._next_census = state_limit(), _FIRST_CENSUS
         self._largest_state = max(self._limit // _LARGEST_STATES_IN_BUDGET, _ORDINARY_STATE)
         self._work = self._spent = self._depth = self._next_layer = 0
+        self._repeats = 0
+        """How many runs there have been, past three for each two moves that they found."""
         self._drops_tail_calls = simulation.settings.allows(Abstraction.TAIL_CALLS)
 
     def has_ended(self, frames: list[Frame]) -> bool:
@@ -150,6 +153,9 @@ class Search:
         for top, bottom, count, *branches in cases.values():
             key = Cases(tuple(branches)), _update([count]), bottom
             chances[key] = chances.get(key, 0) + top
+        self._repeats += runs - 3 * len(chances) // 2
+        if self._repeats > _REPEATS_WORTH_SAVING:
+            machine.wake_lazy_integers()
         return chances
 
     def _run(self, state: Snapshot) -> tuple[Hashable, list[Count]]:

@@ -51,6 +51,15 @@ def label_of(state: Snapshot, heap: Heap) -> StateLabel:
     return label
 
 
+def with_others(label: object, others: int) -> object:
+    """The label of a state that stands for some bisimilar ones too."""
+    if not others or type(label) is not StateLabel:
+        return label
+    made = StateLabel(f"{label}, or {others} like it")
+    made.minor = label.minor
+    return made
+
+
 def _shown(value: Any, depth: int) -> str:
     """A value as the state knows it, or nothing if it is no part of the game's position."""
     kind = type(value)
