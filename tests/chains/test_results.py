@@ -145,8 +145,9 @@ def test_a_count_that_depends_on_the_ending():
     total = result_of(model_of(ROLLS), lambda end: A if end == "six" else -1)
     assert isinstance(total, Unbounded)
     assert (total.prob(-1), total.prob(2), total.mean()) == (1 / 2, Fraction(1, 9), 1)
-    with pytest.raises(InputError, match="sometimes None"):
-        result_of(model_of(ROLLS), lambda end: A if end == "six" else None)
+    mixed = result_of(model_of(ROLLS), lambda end: A if end == "six" else None)
+    assert (mixed.prob(None), mixed.prob(2)) == (1 / 2, Fraction(1, 9))
+    assert mixed.given(lambda x: x is not None).mean() == 3
 
 
 def test_loops_that_fall_only_in_part_have_a_series():

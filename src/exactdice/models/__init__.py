@@ -1,5 +1,6 @@
 """One model of states and moves, its explorer, and transforms from a model to a model."""
 
+from exactdice.models._compounds import Compound, NoTwinError, with_compounds_drawn
 from exactdice.models._conditioning import Conditioned, ancestors, given_end, h_transform
 from exactdice.models._folding import passing_over
 from exactdice.models._lumped import lumped

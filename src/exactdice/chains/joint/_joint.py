@@ -9,12 +9,13 @@ from exactdice.chains.joint._counted import Counted, covariance
 from exactdice.chains.joint._predicates import chance_where, runs_where
 from exactdice.chains.totals import Linear, as_linear, filled, is_numeric, linear_parts
 from exactdice.dice import Die, EndlessError, Unbounded, canonical, one_outcome, part_reader
-from exactdice.errors import InputError
 from exactdice.models import Model, with_values
 
 
 class Joint:
     """The distribution of a tuple that holds a count with no bound. `exact` makes one.
+
+    It also serves a result that is such a count on some runs, and `None` or a word on the others.
 
     A predicate is ordinary Python. It may compare the counts, add them, multiply them by
     constants, and take `//` and `%` by constants.
@@ -62,8 +63,10 @@ class Joint:
                 return tidy(counted.chance(near) * gap.total(gap.denominator()).prob(0))
         return chance_where(counted, _as_predicate(x))
 
-    def given(self, predicate: Callable[[Any], Any]) -> "Joint":
-        """The distribution of the tuples for which `predicate` holds.
+    def given(self, predicate: Callable[[Any], Any]) -> "Die | Unbounded | Joint":
+        """The distribution of the results for which `predicate` holds.
+
+        If all of them are numbers, it is an `Unbounded` or a `Die`.
 
         >>> import random
         >>> from exactdice import exact
@@ -75,7 +78,9 @@ class Joint:
         >>> exact(wait).given(lambda pair: pair[0] > 3).marginal(0).mean()
         Fraction(5, 1)
         """
-        return _joint_of(runs_where(self._counted, _as_predicate(predicate)))
+        runs = runs_where(self._counted, _as_predicate(predicate))
+        has_tuples = any(isinstance(result, tuple) for result in runs.results.values())
+        return _joint_of(runs) if has_tuples else _distribution(runs)
 
     def marginal(self, part: int) -> "Die | Unbounded | Joint":
         """The distribution of one part of the tuple, by its position.
@@ -139,7 +144,10 @@ class Joint:
     def __repr__(self) -> str:
         result = max(self._counted.results.values(), key=lambda x: any(linear_parts(x)))
         shown = brief(filled(result, lambda _: ...)).replace(repr(...), "count")
-        return f"<Joint: tuples such as {shown}>"
+        if isinstance(result, tuple):
+            return f"<Joint: tuples such as {shown}>"
+        other = next(x for x in self._counted.results.values() if not is_numeric(x))
+        return f"<Joint: a count, or {brief(filled(other, lambda _: ...))}; choose with given>"
 
 
 def result_of(
@@ -181,13 +189,6 @@ def _unless_constant(part: Linear) -> Any:
 def _distribution(counted: Counted) -> Die | Unbounded | Joint:
     if (found := counted.distribution()) is not None:
         return found
-    for result in counted.results.values():
-        if type(result) is Linear:
-            other = next(x for x in counted.results.values() if not is_numeric(x))
-            raise InputError(
-                f"the result is sometimes a count with no bound, and sometimes {brief(other)}",
-                remedy="return a number every time, or a tuple such as (won, count)",
-            )
     return _joint_of(counted)
 
 

@@ -1,8 +1,15 @@
 """The ways to have fewer states: each lazy value is a file, behind the one protocol `Lazy`."""
 
+from exactdice.simulations.abstractions._at_least import AtLeast
 from exactdice.simulations.abstractions._atoms import are_atoms, has_own_order, identity, is_atom
 from exactdice.simulations.abstractions._cards import PendingDraw, Spent, Stock, draw_of, take
+from exactdice.simulations.abstractions._counted_lists import (
+    CountedList,
+    CountedRange,
+    counted_range,
+)
 from exactdice.simulations.abstractions._counts import Count, Gap, count_of
+from exactdice.simulations.abstractions._drawn_labels import Label, are_labels, new_label
 from exactdice.simulations.abstractions._drift import Drifted, regrouped_sum
 from exactdice.simulations.abstractions._floats import (
     Tagged,
@@ -17,6 +24,8 @@ from exactdice.simulations.abstractions._floats import (
     with_exact,
     written,
 )
+from exactdice.simulations.abstractions._label_collections import as_table, gathered
+from exactdice.simulations.abstractions._label_tables import LabelTable, TableValues, are_all_keys
 from exactdice.simulations.abstractions._lazy import (
     COMPARISONS,
     Answering,
@@ -54,10 +63,13 @@ from exactdice.simulations.abstractions._quadratics import (
     linear_value,
     product_of_counts,
 )
+from exactdice.simulations.abstractions._ranked_floats import ranked_floats
 from exactdice.simulations.abstractions._rows import Row, appended, for_library
+from exactdice.simulations.abstractions._scalarsets import Named, Scalarset, scalarset_of
 from exactdice.simulations.abstractions._set_orders import has_steady_hash
 from exactdice.simulations.abstractions._sets import FrozenSet, Set, Walk, is_set, wrapped_set
-from exactdice.simulations.abstractions._uniform import Uniform, UnitInterval, chance_of
+from exactdice.simulations.abstractions._tapes import Tape
+from exactdice.simulations.abstractions._uniform import Uniform, chance_of, uniform_draw
 from exactdice.simulations.abstractions._unknowns import (
     DISPLAYS,
     HISTOGRAMS,

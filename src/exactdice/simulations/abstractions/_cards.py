@@ -6,7 +6,15 @@ from typing import Any
 
 from exactdice.kernels.finite import hand_shares
 from exactdice.simulations.abstractions._atoms import Atom, grouped, identity, is_atom
-from exactdice.simulations.core import MULTISET, Site, current
+from exactdice.simulations.abstractions._drawn_labels import (
+    Avoiding,
+    Label,
+    are_labels,
+    frozen_labels,
+    new_label,
+)
+from exactdice.simulations.abstractions._scalarsets import Scalarset, scalarset_of
+from exactdice.simulations.core import MULTISET, WHOLE, Site, current
 from exactdice.simulations.snapshots import (
     FLAT,
     Fixed,
@@ -15,6 +23,8 @@ from exactdice.simulations.snapshots import (
     Thawer,
     adopt_if_plain,
 )
+
+_MANY_PAIRS = 2000  # Of a die and a face that shows. Past that, the dice match in too many ways.
 
 
 class PendingDraw(Atom, Fixed):
@@ -32,6 +42,10 @@ class PendingDraw(Atom, Fixed):
 
     def __eq__(self, other: object) -> bool:
         return type(other) is PendingDraw and self._key == other._key
+
+    def scalarset(self) -> Scalarset | None:
+        found = scalarset_of(self.values)
+        return found if found and len(set(self.weights)) == 1 else None
 
     def draw(self) -> object:
         return self.values[current().weighted(self.weights)]
@@ -79,7 +93,9 @@ def take(entries: list[object]) -> object:
     del entries[next(i for i, other in enumerate(entries) if other is entry)]
     if type(entry) is Spent:
         entry.site.keep(MULTISET)
-    return entry.draw() if type(entry) is PendingDraw else entry
+    if type(entry) is PendingDraw and (scalarset := entry.scalarset()):
+        return new_label(scalarset)
+    return entry.draw() if type(entry) is PendingDraw or type(entry) is Avoiding else entry
 
 
 def take_some(entries: list[object], count: int) -> list[object]:
@@ -106,6 +122,8 @@ def draws_in(entries: Sequence[object]) -> dict[PendingDraw, int]:
             found[entry] = found.get(entry, 0) + 1
         elif type(entry) is Spent:
             entry.site.keep(MULTISET)
+        elif type(entry) is Avoiding:
+            entry.site.keep(WHOLE)
     return found
 
 
@@ -121,6 +139,13 @@ def settle(entries: list[object]) -> None:
         run = current()
         entries[:] = [entry for entry in entries if type(entry) is not PendingDraw]
         for draw, count in draws.items():
+            if (scalarset := draw.scalarset()) and min(
+                count, len(draw.values)
+            ) * count < _MANY_PAIRS:
+                labels = dict[object, Label]()
+                for place in scalarset.rolled(count):
+                    entries.append(labels.setdefault(place, new_label(scalarset, place)))
+                continue
             rest = sum(draw.weights)
             for value, weight in zip(draw.values, draw.weights, strict=True):
                 rest -= weight
@@ -131,6 +156,9 @@ def settle(entries: list[object]) -> None:
 
 def settle_value(entries: list[object], wanted: object) -> int:
     """Decide only how many entries equal `wanted`, and return that."""
+    if type(wanted) is Label:
+        _settle_label(entries, wanted)
+        return [x for x in entries if type(x) is not Avoiding].count(wanted)
     if draws := draws_in(entries):
         entries[:] = [entry for entry in entries if type(entry) is not PendingDraw]
         for draw, count in draws.items():
@@ -144,10 +172,27 @@ def settle_value(entries: list[object], wanted: object) -> int:
     return [x.values[0] if type(x) is PendingDraw else x for x in entries].count(wanted)
 
 
+def _settle_label(entries: list[object], wanted: Label) -> None:
+    scalarset, site = wanted.scalarset, wanted.scalarset.site().aspect(Avoiding)
+    if site.level is WHOLE or wanted.offset:
+        return settle(entries)
+    groups, entries[:] = grouped(entries), []
+    for group in groups:
+        if type(entry := group[0]) is PendingDraw and entry.scalarset() is scalarset:
+            entry = Avoiding(new_label(scalarset).pick, site)
+        if type(entry) is Avoiding and entry.pick.scalarset is scalarset:
+            entries += entry.hits(len(group), wanted)
+        else:
+            entries += wanted.plain() if draws_in(group) else group
+    return None
+
+
 def frozen_multiset(freezer: Freezer, entries: list[object]) -> tuple[Hashable, ...]:
     freezer.size += len(entries) >> 3
     if FLAT.issuperset(map(type, entries)):
         return tuple(sorted(entries, key=hash))
+    if are_labels(entries):
+        return frozen_labels(freezer, entries)
     heap = freezer.heap
     for place, entry in enumerate(entries if freezer.adopts and len(entries) > 8 else ()):
         adopt_if_plain(freezer, entry, heap.root.aspect("cards").item(place))
@@ -166,15 +211,21 @@ class Stock(SelfFreezing):
         self.entries = entries
         self.forgotten: Site | None = None
         """The site that used the entries in an order of its own, after which none is known."""
+        self.projection: Any = None
+        """What is known of the entries, if they are a hand that has been spent so."""
 
     def frozen(self, freezer: Freezer, site: Site) -> Hashable:
         freezer.see(self)
-        return _stock, frozen_multiset(freezer, self.entries), self.forgotten
+        entries = frozen_multiset(freezer, self.entries)
+        return _stock, entries, self.forgotten, freezer.value(self.projection, site)
 
 
-def _stock(thawer: Thawer, entries: tuple[Hashable, ...], forgotten: Site | None) -> Stock:
+def _stock(
+    thawer: Thawer, entries: tuple[Hashable, ...], forgotten: Site | None, projection: Hashable
+) -> Stock:
     stock: Stock = thawer.new(Stock([]))
     stock.entries, stock.forgotten = thawer.all(entries), forgotten
+    stock.projection = thawer.one(projection)
     return stock
 
 

@@ -29,7 +29,8 @@ _PYTHON_NUMBERS = (int, bool, Fraction)
 class Register(NamedTuple):
     """What a state knows of the part of a count that it leaves out."""
 
-    number: int
+    number: Any
+    """Its place in the state, or a `Compound` of one."""
     step: int
     """The part is a multiple of this. With 0 it need not be whole."""
     rising: bool

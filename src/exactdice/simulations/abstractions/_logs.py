@@ -5,11 +5,13 @@ from typing import Any, NoReturn
 
 from exactdice.simulations.abstractions._atoms import are_atoms, has_own_order, is_atom
 from exactdice.simulations.abstractions._counts import Count
+from exactdice.simulations.abstractions._drawn_labels import Label, are_labels
 from exactdice.simulations.abstractions._drift import regrouped_sum
 from exactdice.simulations.abstractions._floats import exact_number
-from exactdice.simulations.abstractions._lazy import Lazy, Options, plain_type_of
+from exactdice.simulations.abstractions._label_collections import with_members
+from exactdice.simulations.abstractions._lazy import Lazy, Options, is_lazy, plain_type_of
 from exactdice.simulations.abstractions._opaque import TOTAL_METHODS, Opaque, opaque_site, put_off
-from exactdice.simulations.core import MULTISET, WHOLE, Fact, Refinement, Site
+from exactdice.simulations.core import MULTISET, WHOLE, Abstraction, Fact, Refinement, Site, current
 from exactdice.simulations.snapshots import FLAT, Freezer, Thawer, constant
 
 _LONGEST_TAIL, _MOST_FACTS = 24, 4
@@ -111,6 +113,9 @@ class Log(Summary):
     def answer(self, name: str, arguments: Sequence[Any], options: Options) -> object:
         if name == "sum" and not (arguments or options):
             return _summed(self.fact("sum"), self.tail, self.site)
+        is_symmetric = current().settings.allows(Abstraction.SYMMETRY)
+        if name == "set" and is_symmetric and not arguments and is_lazy(found := self._members()):
+            return found
         if name in _OF_MEMBERS and not (arguments or options):
             return _OF_MEMBERS[name](self.members())
         return super().answer(name, arguments, options)
@@ -133,14 +138,18 @@ class Log(Summary):
             Log(self.site, self.tail + other, self.facts) if type(other) is list else self.plain()
         )
 
+    def _members(self) -> Any:
+        return _members(self.fact("members"), self.tail, self.site)
+
     def members(self) -> list[object]:
-        return list(_members(self.fact("members"), self.tail, self.site))
+        return list(self._members())
 
     def count(self, value: Hashable, /) -> object:
         return self.fact("count", value) + self.tail.count(value)
 
     def __contains__(self, value: object) -> bool:
-        return value in self.members()
+        members = self._members()
+        return value in (members if is_lazy(members) else list(members))
 
     def __iter__(self) -> NoReturn:
         self.site.keep(MULTISET)
@@ -185,7 +194,7 @@ class Text(Summary):
 
 
 def can_be_logged(items: Iterable[object]) -> bool:
-    return all(is_atom(item) or type(item) is Opaque for item in items)
+    return all(is_atom(item) or type(item) in (Opaque, Label) for item in items)
 
 
 def _summed(total: object, items: Iterable[object], site: Site) -> object:
@@ -202,8 +211,10 @@ def _is_narrow(number: Any) -> bool:
     return hasattr(number, "dtype") and number.dtype.kind != "b" and number.dtype.itemsize != 8
 
 
-def _members(known: Collection[object], items: Sequence[object], site: Site) -> frozenset[object]:
+def _members(known: Collection[object], items: Sequence[object], site: Site) -> Any:
     """Only values that equal no other kind, so that it does not matter which came first."""
+    if is_lazy(known) or are_labels(items):
+        return with_members(known, items)
     is_flat = all(
         type(x) in FLAT or (type(x) is tuple and FLAT.issuperset(map(type, x))) for x in items
     )

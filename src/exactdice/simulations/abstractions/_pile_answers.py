@@ -1,14 +1,17 @@
 """The native functions that a pile understands, and its `Counter`."""
 
+import math
 import operator
 from collections import Counter
 from collections.abc import Callable, Hashable, Sequence
 from typing import Any, NoReturn
 
 from exactdice.simulations.abstractions._atoms import are_atoms, has_no_ties
-from exactdice.simulations.abstractions._cards import frozen_multiset
+from exactdice.simulations.abstractions._cards import frozen_multiset, possible_values
+from exactdice.simulations.abstractions._label_collections import gathered
 from exactdice.simulations.abstractions._lazy import Lazy, Options
 from exactdice.simulations.abstractions._pile_totals import extreme, members_of, total, truths
+from exactdice.simulations.abstractions._pile_tuples import tuple_of
 from exactdice.simulations.abstractions._piles import ANSWERS, Pile
 from exactdice.simulations.core import WHOLE, Site, current
 from exactdice.simulations.snapshots import Freezer, Thawer
@@ -90,6 +93,8 @@ def _ranking(function: Callable[..., object]) -> _Answer:
         site = current().site_here().aspect(Pile)
         if function is not sorted and (found := extreme(pile, function is max, site)) is not None:
             return found
+        if function is sorted and not options and (labels := gathered(list, pile)) is not None:
+            return labels
         return function(pile.in_any_order(), **options)
 
     return answer
@@ -101,6 +106,11 @@ def _counter(pile: Pile, site: Site) -> object:
     return Frequencies(values, site)
 
 
+def _product(pile: Pile, site: Site) -> object:
+    is_whole = {int}.issuperset(map(type, possible_values(pile.entries())))
+    return math.prod(pile.contents()) if is_whole else None
+
+
 def _truth(function: Callable[[list[bool]], bool]) -> _Answer:
     return _alone(lambda pile, _: function(truths(pile)) if are_atoms(pile.entries()) else None)
 
@@ -108,6 +118,8 @@ def _truth(function: Callable[[list[bool]], bool]) -> _Answer:
 ANSWERS.update(
     {
         "sum": _alone(total),
+        "math.prod": _alone(_product),
+        "tuple": _alone(tuple_of),
         "list": _alone(lambda pile, _: pile.copy()),
         "set": _alone(lambda pile, site: members_of(pile, set, site)),
         "collections.Counter": _alone(_counter),

@@ -24,7 +24,8 @@ from exactdice.simulations.abstractions._drift import regrouped_sum
 from exactdice.simulations.abstractions._floats import is_float
 from exactdice.simulations.abstractions._lazy import Lazy
 from exactdice.simulations.abstractions._piles import Pile
-from exactdice.simulations.core import SUMMARY, Site, current
+from exactdice.simulations.abstractions._projections import Projection
+from exactdice.simulations.core import SUMMARY, Abstraction, Site, current
 from exactdice.simulations.snapshots import Fixed, Freezer
 
 _FEW_MULTISETS, _MANY_HANDS = 20, 500
@@ -139,10 +140,8 @@ def mapped(pile: Pile, law: Law, site: Site) -> Pile | None:
 
     The two piles are in the same order, which is not kept, so both have forgotten it.
     """
-    if site.level is SUMMARY and (pack := _pack_of(pile)) is not None:
-        # The hand is dealt from the pack of `law(card)`, which has fewer different cards.
-        cards, pack.entries = list(map(law, pack.entries)), [Spent(site)] * len(pack.entries)
-        return without_skips(Pile(take_some(cards, len(pile)), forgotten=site))
+    if site.level is SUMMARY and (hand := _projected(pile, law, site)) is not None:
+        return without_skips(Pile(hand, forgotten=site))
     known, stocks = pile.parts()
     if not stocks:
         return None
@@ -160,12 +159,38 @@ def mapped(pile: Pile, law: Law, site: Site) -> Pile | None:
     return without_skips(Pile(results, forgotten=pile.forgotten or site))
 
 
-def _pack_of(pile: Pile) -> Stock | None:
-    """The stock from which a whole hand is still to be dealt, if there are many such hands."""
+def _projected(pile: Pile, law: Law, site: Site) -> list[object] | None:
+    """The hand is dealt from the pack of `law(card)`, which has fewer different cards."""
+    stock = _stock_of(pile)
+    if stock and stock.projection and len(stock.entries) == len(pile):
+        values = list(map(law, stock.projection.pack))
+        found: list[object] | None = None if draws_in(values) else stock.projection.read(values)
+        return found
+    if (stock := _pack_of(pile)) is None:
+        return None
+    pack, stock.entries = stock.entries, [Spent(site)] * len(stock.entries)
+    if draws_in(values := list(map(law, pack))) or not current().settings.allows(
+        Abstraction.PROJECTION
+    ):
+        return take_some(values, len(pile))
+    hand = Stock([Spent(site)] * len(pile))
+    hand.projection = projection = Projection(pack, len(pile))
+    for card in pile.slots:
+        card.stock = hand
+    return projection.read(values)
+
+
+def _stock_of(pile: Pile) -> Stock | None:
+    """The one stock of all its cards, if none is decided."""
     cards = {slot for slot in pile.slots if type(slot) is Card and slot.stock is not None}
     if len(cards) != len(pile) or len(stocks := {card.stock for card in cards}) != 1:
         return None
-    stock = stocks.pop()
+    return stocks.pop()
+
+
+def _pack_of(pile: Pile) -> Stock | None:
+    """The stock from which a whole hand is still to be dealt, if there are many such hands."""
+    stock = _stock_of(pile)
     if stock is None or stock.forgotten or draws_in(stock.entries):
         return None
     return stock if math.comb(len(stock.entries), len(pile)) >= _MANY_HANDS else None

@@ -75,7 +75,7 @@ class Pile(Lazy):
         known = [_read(slot) for slot in self.slots if not _undecided(slot)]
         return [*known, *(entry for stock in stocks for entry in stock.entries)]
 
-    def example(self) -> object:
+    def example(self) -> list[Any]:
         values = possible_values(self.entries())
         return values if FLAT.issuperset(map(type, values)) else self.plain()
 
@@ -93,6 +93,8 @@ class Pile(Lazy):
             # Whatever else holds it must get the same list.
             freezer.replaced[id(self)] = self, (values := self.plain())
             return freezer.value(values, site)
+        if freezer.less and (tape := freezer.less[Pile](freezer, self, site)) is not None:
+            return tape
         freezer.see(self)
         if self.shuffled or self.forgotten is not None:
             return thawed_pile, frozen_multiset(freezer, self.slots), self.shuffled, self.forgotten

@@ -10,7 +10,6 @@ from typing import Any, Self
 
 from exactdice.simulations.abstractions._atoms import has_no_ties
 from exactdice.simulations.abstractions._lazy import Answering, Options, is_lazy
-from exactdice.simulations.abstractions._logs import Log
 from exactdice.simulations.abstractions._pile_totals import is_whole
 from exactdice.simulations.abstractions._piles import Pile
 from exactdice.simulations.abstractions._rows import Row
@@ -167,7 +166,7 @@ def _operand(values: Any) -> tuple[Any, Hashable]:
     if issubclass(kind, _AnySet):
         return values, values.history
     if is_lazy(values) and not _keeps_histories():
-        if kind is Log:
+        if hasattr(kind, "members"):
             return values.members(), None
         pile = values.items if kind is Row else values
         if type(pile) is Pile and not pile.is_decided():

@@ -103,6 +103,7 @@ def _split(
         keep_whole([site])  # It has fallen back from where its size was not kept.
     register = Register(len(freezer.updates), step if is_whole else 0, rising, sites)
     freezer.updates.append(count_of(total - kept, terms))
+    freezer.size += 1
     return _thawed, kept, register, kind
 
 

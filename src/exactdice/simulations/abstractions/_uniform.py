@@ -2,13 +2,14 @@
 
 import math
 import sys
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from fractions import Fraction
 from types import WrapperDescriptorType
 from typing import Any, NoReturn
 
 from exactdice.arithmetic import is_formula
 from exactdice.kernels.finite import whole_weights
+from exactdice.kernels.volumes import affine
 from exactdice.simulations.abstractions._floats import is_float, required_exact, tagged
 from exactdice.simulations.abstractions._lazy import (
     ARITHMETIC,
@@ -19,50 +20,18 @@ from exactdice.simulations.abstractions._lazy import (
     plain_type_of,
     reflections,
 )
+from exactdice.simulations.abstractions._sources_of_floats import (
+    UnitInterval,
+    form_of_draws,
+    hold,
+    space_of,
+)
 from exactdice.simulations.abstractions._unknowns import Unknown, continuous, is_unknown
-from exactdice.simulations.core import Refusal, current
-from exactdice.simulations.snapshots import is_numpy_scalar, is_users
+from exactdice.simulations.core import Abstraction, Refusal, Site, current
+from exactdice.simulations.snapshots import Freezer, Thawer, is_numpy_scalar, is_users
 
-_RATIOS = (int, Fraction)
+_Terms = dict[UnitInterval, Any]
 _ROUNDINGS = {"numpy.floor": math.floor, "numpy.ceil": math.ceil, "numpy.round": round}
-
-
-class UnitInterval:
-    """The part of [0, 1) in which a draw is known to lie. The ends may be formulas."""
-
-    def __init__(self) -> None:
-        self.low: Any = 0
-        self.high: Any = 1
-
-    def below(self, cut: object) -> bool:
-        """Decide whether the draw is below `cut`."""
-        under, over = cut - self.low, self.high - cut
-        if type(under) in _RATIOS and type(over) in _RATIOS:
-            if under <= 0 or over <= 0:
-                return bool(under > 0)
-            weights = under.numerator * over.denominator, over.numerator * under.denominator
-        elif _never_negative(-under) or _never_negative(-over):
-            return not _never_negative(-under)
-        elif (self.low == 0 or _never_negative(under)) and (
-            self.high == 1 or _never_negative(over)
-        ):
-            weights = under, over
-        else:
-            raise Refusal(
-                "one draw is compared with two formulas whose order is not known",
-                "Compare it with rising sums, as in p and then p + q, or use random.choices",
-            )
-        is_below = current().weighted(weights) == 0
-        self.low, self.high = (self.low, cut) if is_below else (cut, self.high)
-        return is_below
-
-
-def _never_negative(value: Any) -> bool:
-    """Whether a polynomial in probabilities has no negative coefficient."""
-    if not is_formula(value):
-        return bool(value >= 0)
-    terms = value.expand().as_coefficients_dict()
-    return bool(value.is_polynomial()) and all(c >= 0 for c in terms.values())
 
 
 def chance_of(value: Any) -> Any:
@@ -83,17 +52,29 @@ def chance_of(value: Any) -> Any:
 
 
 class Uniform(Lazy):
-    """offset + scale x u, where u is uniform on `interval`."""
+    """offset + the sum of scale x draw. It `is_mixed` if two such values went into it."""
 
     def __init__(
-        self, interval: UnitInterval, scale: Any = 1, offset: Any = 0, plain_type: type = float
+        self, terms: _Terms, offset: Any = 0, plain_type: type = float, is_mixed: bool = False
     ) -> None:
-        self.interval, self.scale, self.offset, self.plain_type = (
-            interval,
-            scale,
+        self.terms, self.offset, self.plain_type, self.is_mixed = (
+            terms,
             offset,
             plain_type,
+            is_mixed,
         )
+
+    def alone(self) -> tuple[UnitInterval, Any] | None:
+        """Its draw and its scale, if it has just one, which has met no other."""
+        first = next(iter(self.terms.items()), None)
+        return first if first and first[0].space is None else None
+
+    def frozen(self, freezer: Freezer, site: Site) -> Hashable:
+        number, rest = freezer.see(self), (self.offset, self.plain_type, self.is_mixed)
+        if self.terms and not self.alone():
+            hold(freezer, self, number, space_of(self.terms))
+            return _thawed, (), 0, *rest[1:]
+        return _thawed, tuple([(freezer.value(x, site), s) for x, s in self.terms.items()]), *rest
 
     def plain(self) -> NoReturn:
         continuous("a uniform float that is used in this way").plain()
@@ -107,7 +88,7 @@ class Uniform(Lazy):
         if name in _ROUNDINGS:
             return sys.modules["numpy"].float64(_ROUNDINGS[name](self))  # type: ignore[operator]
         return (
-            Uniform(self.interval, self.scale, self.offset) if name == "float" else NotImplemented
+            self._with(self.terms, self.offset, None, float) if name == "float" else NotImplemented
         )
 
     def _other(self, *_: object) -> Unknown:
@@ -116,22 +97,40 @@ class Uniform(Lazy):
     def _meets_numpy(self, other: object) -> bool:
         return self.plain_type is not float or is_numpy_scalar(plain_type_of(other))
 
-    def _moved(self, scale: object, offset: object, other: object) -> Any:
-        kind = sys.modules["numpy"].float64 if self._meets_numpy(other) else float
-        return Uniform(self.interval, scale, offset, kind) if scale else kind(0)
+    def _with(self, terms: _Terms, offset: object, other: object, kind: Any = None) -> "Uniform":
+        kind = kind or (sys.modules["numpy"].float64 if self._meets_numpy(other) else float)
+        return Uniform(terms, offset, kind, self.is_mixed or type(other) is Uniform)
+
+    def _scaled(self, factor: Any, other: object) -> Any:
+        made = self._with(
+            {x: s * factor for x, s in self.terms.items()}, self.offset * factor, other
+        )
+        return made if factor else made.plain_type(0)
 
     def _truth(self, truth: bool, other: object) -> Any:
         return sys.modules["numpy"].bool_(truth) if self._meets_numpy(other) else truth
 
     def __add__(self, other: object) -> Any:
-        if (number := chance_of(other)) is None:
-            return self._other()
-        return self._moved(self.scale, self.offset + number, other)
+        if type(other) is not Uniform:
+            number = chance_of(other)
+            return (
+                self._other()
+                if number is None
+                else self._with(self.terms, self.offset + number, other)
+            )
+        if not current().settings.allows(Abstraction.VOLUMES):
+            return continuous("this function of two uniform floats", Abstraction.VOLUMES)
+        terms = dict(self.terms)
+        for draw, scale in other.terms.items():
+            terms[draw] = terms.get(draw, 0) + scale
+        if len(terms := {draw: scale for draw, scale in terms.items() if scale}) > 1:
+            space_of(terms)
+        return self._with(terms, self.offset + other.offset, other)
 
     def __mul__(self, other: object) -> Any:
         if (number := chance_of(other)) is None or is_formula(number):
             return self._other()
-        return self._moved(self.scale * number, self.offset * number, other)
+        return self._scaled(number, other)
 
     __radd__, __rmul__ = __add__, __mul__
 
@@ -152,7 +151,7 @@ class Uniform(Lazy):
             return self._other()
         if not number:
             return self.example() / other
-        return self._moved(Fraction(self.scale, number), self.offset * Fraction(1, number), other)
+        return self._scaled(Fraction(1, number), other)
 
     def __floordiv__(self, other: object) -> Any:
         quotient = self / other
@@ -165,7 +164,36 @@ class Uniform(Lazy):
     def __abs__(self) -> Any:
         return -self if self < 0 else self
 
-    def _compared(self, other: Any, is_below: bool) -> Any:
+    def _is_below(self, number: Any) -> bool:
+        if (alone := self.alone()) is not None:
+            draw, scale = alone
+            if scale != 1 or self.offset != 0:
+                number = (number - self.offset) * Fraction(1, scale)
+            return draw.below(number) == bool(scale > 0)
+        if not self.terms:
+            if self.offset == number:
+                raise _tie()
+            return bool(form_of_draws({}, self.offset - number)[1] < 0)
+        space = space_of(self.terms)
+        form = form_of_draws(self.terms, self.offset - number)
+        return bool(space.decide([[form], [affine((-1, form))]]))
+
+    def _equals(self, other: "Uniform") -> bool:
+        """Any other tie has chance 0."""
+        if self is other or self.terms != other.terms or self.offset != other.offset:
+            for draw in (*self.terms, *other.terms) if self is not other else ():
+                draw.require_kept()
+            return self is other
+        if self.is_mixed or other.is_mixed:
+            raise _tie()
+        return True
+
+    def _compared(self, other: Any, is_below: bool, at_a_tie: bool = False) -> Any:
+        if type(other) is Uniform:
+            if self._equals(other):
+                return self._truth(at_a_tie, other)
+            gap = self - other
+            return gap if is_unknown(gap) else self._truth(gap._is_below(0) == is_below, other)
         if (number := chance_of(other)) is None:
             if is_unknown(other):
                 return other.derived()
@@ -175,12 +203,7 @@ class Uniform(Lazy):
                 return NotImplemented
             example: Any = self.example()  # An infinity, a nan, or no number.
             return example < other if is_below else example > other
-        if self.scale != 1 or self.offset != 0:
-            number, is_below = (
-                (number - self.offset) * Fraction(1, self.scale),
-                is_below == (self.scale > 0),
-            )
-        return self._truth(self.interval.below(number) == is_below, other)
+        return self._truth(self._is_below(number) == is_below, other)
 
     def __lt__(self, other: object) -> Any:
         return self._compared(other, True)
@@ -188,12 +211,17 @@ class Uniform(Lazy):
     def __gt__(self, other: object) -> Any:
         return self._compared(other, False)
 
-    __le__, __ge__ = __lt__, __gt__  # A tie has chance 0.
+    def __le__(self, other: object) -> Any:
+        return self._compared(other, True, True)
+
+    def __ge__(self, other: object) -> Any:
+        return self._compared(other, False, True)
 
     def __eq__(self, other: Any) -> Any:
         if type(other) is Uniform:
-            mine = self.interval, self.scale, self.offset
-            return self._truth(mine == (other.interval, other.scale, other.offset), other)
+            return self._truth(self._equals(other), other)
+        if not self.terms and (number := chance_of(other)) is not None:
+            self._is_below(number)
         if is_unknown(other) or (hasattr(other, "__len__") and hasattr(other, "__array__")):
             return other.derived() if is_unknown(other) else self.plain()
         return NotImplemented if is_users(type(other)) else self._truth(False, other)
@@ -205,13 +233,27 @@ class Uniform(Lazy):
         return equal if is_unknown(equal) else self._truth(not equal, other)
 
     def __bool__(self) -> bool:
-        return True
+        return bool(self != 0)
+
+    def _floor_by_halves(self) -> int:
+        low, high = -1, 1
+        while self._is_below(low):
+            low, high = 2 * low, low
+        while not self._is_below(high):
+            low, high = high, 2 * high
+        while high - low > 1:
+            middle = (low + high) // 2
+            low, high = (low, middle) if self._is_below(middle) else (middle, high)
+        return low
 
     def __floor__(self) -> int:
-        interval = self.interval
+        if (alone := self.alone()) is None:
+            return self._floor_by_halves()
+        interval, scale = alone
+        interval.require_kept()
         if any(map(is_formula, (interval.low, interval.high, self.offset))):
             self.plain()
-        low, high = sorted(self.offset + self.scale * end for end in (interval.low, interval.high))
+        low, high = sorted(self.offset + scale * end for end in (interval.low, interval.high))
         first, stop = math.floor(low), math.ceil(high)
         if first == low and stop == high:
             whole: int = first + current().pick(stop - first)
@@ -219,7 +261,7 @@ class Uniform(Lazy):
             sizes = [min(n + 1, high) - max(n, low) for n in range(first, stop)]
             whole = first + current().weighted(whole_weights(sizes))
         ends = max(whole, low), min(whole + 1, high)
-        interval.low, interval.high = sorted(Fraction(x - self.offset, self.scale) for x in ends)
+        interval.low, interval.high = sorted(Fraction(x - self.offset, scale) for x in ends)
         return whole
 
     def __ceil__(self) -> int:
@@ -237,6 +279,23 @@ class Uniform(Lazy):
         unit = Fraction(10) ** digits
         exact = round(self * unit) / unit
         return tagged(self.plain_type(exact), exact)
+
+
+def _tie() -> Refusal:
+    return Refusal(
+        "a sum of uniform floats ties in exact arithmetic, so that rounding would decide",
+        "Compare it with something that it cannot equal",
+    )
+
+
+def _thawed(thawer: Thawer, terms: Sequence[tuple[Hashable, Any]], *rest: Any) -> Uniform:
+    made: Uniform = thawer.new(Uniform({}, *rest))
+    made.terms = {thawer.one(draw): scale for draw, scale in terms}
+    return made
+
+
+def uniform_draw(low: Any = 0, high: Any = 1) -> Uniform:
+    return Uniform({UnitInterval(): high - low}, low)
 
 
 define(Uniform, [*ARITHMETIC, *reflections(ARITHMETIC)], lambda _: Uniform._other)

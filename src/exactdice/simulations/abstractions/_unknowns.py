@@ -16,7 +16,15 @@ from exactdice.simulations.abstractions._lazy import (
     is_lazy,
     reflections,
 )
-from exactdice.simulations.core import Place, Refusal, Site, current, not_covered
+from exactdice.simulations.core import (
+    Abstraction,
+    Place,
+    Refusal,
+    Site,
+    StartOver,
+    current,
+    not_covered,
+)
 from exactdice.simulations.snapshots import Fixed, Freezer, is_inert, is_value
 
 
@@ -38,6 +46,8 @@ class Cause(Fixed):
     remedy: str
     place: Place | None = None
     provenance: Provenance = Provenance.OTHER
+    known_with: Abstraction | None = None
+    """What would have followed the value, had it been awake."""
 
 
 class Undecided(Refusal):
@@ -70,6 +80,8 @@ class Unknown(Lazy):
         return type(self)
 
     def plain(self) -> NoReturn:
+        if self.cause.known_with and current().settings.wake(self.cause.known_with):
+            raise StartOver
         raise Undecided(self)
 
     def derived(self, *_: object) -> "Unknown":
@@ -243,10 +255,10 @@ def unmodelled(what: str, provenance: Provenance = Provenance.OTHER) -> Unknown:
     return Unknown(Cause(reason, remedy, current().place(), provenance))
 
 
-def continuous(what: str) -> Unknown:
+def continuous(what: str, known_with: Abstraction | None = None) -> Unknown:
     remedy = (
-        "Compare random() with a number, as in `random() < 0.3`, or floor it, as in "
-        "`int(6 * random())`"
+        "Only add, scale and compare uniform floats, as in `random() + random() < 0.3`, or floor "
+        "them, as in `int(6 * random())`"
     )
     reason = f"{what} is continuous, so it has no exact distribution here"
-    return Unknown(Cause(reason, remedy, current().place()))
+    return Unknown(Cause(reason, remedy, current().place(), known_with=known_with))

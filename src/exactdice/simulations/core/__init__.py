@@ -1,7 +1,7 @@
 """What every part of a simulation shares: signals, settings, sites, and the choices of a run."""
 
 from exactdice.simulations.core._run import RUN, Console, Run, Streams, current
-from exactdice.simulations.core._settings import Abstraction, Settings
+from exactdice.simulations.core._settings import FOR_LARGE_GAMES, Abstraction, Settings
 from exactdice.simulations.core._signals import (
     Overrun,
     Place,
@@ -10,6 +10,7 @@ from exactdice.simulations.core._signals import (
     Signal,
     StartOver,
     Suspend,
+    Unsummarised,
     listed_lines,
     not_covered,
 )

@@ -1,7 +1,7 @@
 """`Run`: the way from one state to the next, which is repeated with every sequence of choices."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from contextvars import ContextVar
 from typing import Any, NoReturn, Protocol
 
@@ -112,7 +112,7 @@ class Run(ABC):
         """The same for objects that only matter if a state would hold them."""
         self.long_iterators: dict[int, tuple[object, int]] = {}
         """(iterator, the bytes that its list would take), by the iterator's id."""
-        self.made = self.passes = 0
+        self.made = self.passes = self.compounds = 0
         self.top: Any = 1
         self.bottom: Any = 1
         self.width = 1
@@ -120,6 +120,8 @@ class Run(ABC):
         self.gap: LastComparison | None = None
         self.lots: list[Any] = []
         """The spaces of the lazy integers that it has drawn."""
+        self.scalarsets: dict[Hashable, Any] = {}
+        """What it knows of each sequence of values from which it has labels."""
 
     def pick(self, options: int) -> int:
         """One of so many equally likely options."""
@@ -134,6 +136,13 @@ class Run(ABC):
         index = live[self.branch(len(live))]
         self.top *= weights[index]
         self.bottom *= sum(weights)
+        return index
+
+    def among(self, weights: Sequence[int], total: int) -> int:
+        """The same for many weights, none of which is 0."""
+        index = self.branch(len(weights))
+        self.top *= weights[index]
+        self.bottom *= total
         return index
 
     def successes(self, trials: int, hit: object, miss: Any) -> int:

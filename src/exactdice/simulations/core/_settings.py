@@ -38,6 +38,20 @@ class Abstraction(IntEnum):
     """A loop that only appends to a new list is a comprehension."""
     LAZY_INTEGERS = auto()
     """A draw is a set of values until something splits it."""
+    SUMMARIES = auto()
+    """A call that changes nothing is solved once for each argument."""
+    COMPOUNDS = auto()
+    """Like passes that are as many as a count with no bound are a compound sum."""
+    DEFERRED_CELLS = auto()
+    """A cell of a drawn list is decided when it is read, and forgotten once reads pass it."""
+    SYMMETRY = auto()
+    """Drawn values that are only compared with each other for equality have no names."""
+    PROJECTION = auto()
+    """A hand is decided only as far as the two fields that are read."""
+    VOLUMES = auto()
+    """Uniform floats may be added and compared. Without it, what comes of that is unknown."""
+    ORDER_STATISTICS = auto()
+    """Which of some like uniform floats has which rank is not decided."""
     LUMPING = auto()
     """Bisimilar states are merged before the chain is solved."""
     INNER_TRIALS = auto()
@@ -46,8 +60,11 @@ class Abstraction(IntEnum):
     """A loop over stored results keeps, beside what it stores, only the items that it has read."""
 
 
-ASLEEP = {Abstraction.LAZY_INTEGERS}
+FOR_LARGE_GAMES = Abstraction.COMPOUNDS, Abstraction.DEFERRED_CELLS, Abstraction.SYMMETRY
+ASLEEP = {Abstraction.LAZY_INTEGERS, Abstraction.VOLUMES, *FOR_LARGE_GAMES}
 """Those that would slow a small game. Each is off until a search has shown that it may help."""
+
+_MOST_SCALARSETS = 3
 
 
 class Settings:
@@ -58,6 +75,9 @@ class Settings:
         self._asleep = ASLEEP - self.off
         self.off |= ASLEEP
         self._off_at: set[tuple[Abstraction, Hashable]] = set()
+        self._names_needed = 0
+        self.repeated: set[Hashable] = set()
+        """The functions whose calls have been seen to go through the same states again."""
         self.hash_order = 0
         """Which of some orders is supposed for a set whose order is not known."""
         self.supposes_number_orders = False
@@ -82,6 +102,13 @@ class Settings:
         else:
             self._off_at.add((abstraction, where))
         raise StartOver
+
+    def give_up_symmetry(self, values: Hashable = None) -> NoReturn:
+        """For some values or for all. Any fusion that labels may have spoiled is tried again."""
+        self._names_needed += 1
+        self._off_at = {x for x in self._off_at if x[0] is not Abstraction.FUSION}
+        is_last = self._names_needed > _MOST_SCALARSETS
+        self.give_up(Abstraction.SYMMETRY, None if is_last else values)
 
     def places_without(self, abstraction: Abstraction) -> Container[Hashable]:
         if abstraction in self.off:

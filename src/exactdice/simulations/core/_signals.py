@@ -1,7 +1,7 @@
 """The exceptions that steer a run. None is an `Exception`, so simulated code cannot catch one."""
 
-from collections.abc import Callable, Iterable
-from typing import NamedTuple
+from collections.abc import Callable, Hashable, Iterable
+from typing import Any, NamedTuple
 
 from exactdice.errors import SimulationError
 
@@ -67,6 +67,13 @@ class Refinement(Signal):
 
 class StartOver(Signal):
     """The `Settings` have changed, so the code must be lowered and run afresh."""
+
+
+class Unsummarised(Signal):
+    """The run needs the law of a call. Once that is solved, it is made again."""
+
+    def __init__(self, start: tuple[Hashable, Any], function: Hashable) -> None:
+        self.start, self.function = start, function
 
 
 class Suspend(Signal):

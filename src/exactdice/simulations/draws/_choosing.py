@@ -10,16 +10,17 @@ from exactdice.limits import require_states
 from exactdice.simulations.abstractions import (
     Drifted,
     Pile,
-    Uniform,
-    UnitInterval,
     are_atoms,
     chance_of,
     draw_of,
     for_library,
     is_lazy,
     lazy_integer,
+    new_label,
+    scalarset_of,
     tagged,
     take,
+    uniform_draw,
 )
 from exactdice.simulations.core import WHOLE, Abstraction, Refusal, current, not_covered
 from exactdice.simulations.draws._dealers import note
@@ -57,6 +58,9 @@ def one_of(name: str, values: Any) -> Any:
 
 def fair_draw(values: Any) -> Any:
     run, size = current(), size_of(values)
+    if scalarset := scalarset_of(values):
+        run.branch(1)  # Loops stop as after any draw.
+        return new_label(scalarset)
     if size > 2 and run.takes_lazy_draw and _are_ints(values):
         site = run.site_here().aspect(size) if size > _FEW_FACES else None
         if site is None or site.level is not WHOLE:
@@ -77,11 +81,7 @@ def between(name: str, low: object, high: object) -> object:
     if current().draws is not None:
         note(name, f"a float from {for_library(low)} to {for_library(high)}")
     first, last = ends
-    return (
-        Uniform(UnitInterval(), last - first, first)
-        if first != last
-        else tagged(float(first), first)
-    )
+    return uniform_draw(first, last) if first != last else tagged(float(first), first)
 
 
 def as_floats(value: Any) -> Any:
@@ -127,6 +127,8 @@ def with_replacement(values: Sequence[object], weights: Sequence[object], count:
 def without_replacement(values: Any, count: int) -> Any:
     size_of(values)
     entries = values.contents() if type(values) is Pile else list(values)
+    if _is_lazy() and 0 < count < len(entries) and (scalarset := scalarset_of(entries)):
+        return Pile([new_label(scalarset, x) for x in scalarset.sample(count)], shuffled=True)
     if not _is_lazy():
         return [take(entries) for _ in range(count)]
     pile = Pile(entries, shuffled=True)

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 from typing import Any
 
-from exactdice.simulations.abstractions import Pile, Uniform, UnitInterval, chance_of, for_library
+from exactdice.simulations.abstractions import Pile, chance_of, for_library, uniform_draw
 from exactdice.simulations.core import Refusal, current
 from exactdice.simulations.draws._choosing import (
     as_floats,
@@ -103,7 +103,7 @@ def _bits(k: object, /) -> object:
 def _random() -> object:
     if current().draws is not None:
         note("random", "a float from 0 to 1")
-    return Uniform(UnitInterval())
+    return uniform_draw()
 
 
 def _below(exclusive_upper_bound: object) -> object:

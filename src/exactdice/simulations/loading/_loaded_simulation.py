@@ -6,13 +6,13 @@ import importlib.util
 import sys
 import types
 import warnings
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
 from exactdice.simulations.abstractions import OUTPUT, Options
-from exactdice.simulations.core import RUN, Place, Refusal, Settings
+from exactdice.simulations.core import RUN, Place, Refusal, Settings, Unsummarised
 from exactdice.simulations.draws import MODULES
 from exactdice.simulations.loading._command_line import ArgparseModule, CommandLine
 from exactdice.simulations.loading._csv_rows import csv_writer
@@ -48,6 +48,9 @@ vars(_TQDM).update(
 
 class Simulation:
     """With `has_trials`, its loops are lowered so that one pass can be solved."""
+
+    solve_calls: Callable[[Unsummarised], int]
+    """It finds the law of a call, and gives the work that it took."""
 
     def __init__(self, settings: Settings, place: Place, *, has_trials: bool = False) -> None:
         self.settings, self.place, self._has_trials = settings, place, has_trials

@@ -22,7 +22,7 @@ from exactdice.simulations.lowering._nodes import (
     PassStart,
     RegionEnd,
 )
-from exactdice.simulations.lowering._optional_passes import Fold, mapped_parts
+from exactdice.simulations.lowering._optional_passes import Fold, mapped_parts, sink_of
 
 _STARTS = {Fold.SUM: 0, Fold.LEN: 0, Fold.JOIN: "", Fold.ANY: False, Fold.ALL: True}
 _MAPPED, _ITEM = ".function", ".item"
@@ -64,6 +64,26 @@ class LoopLowering(ExpressionLowering):
             if passes is not None:
                 self.emit(PassStart(loop, target=passes))
             yield loop
+
+    @contextmanager
+    def like_loop(self, node: ast.For, source: int) -> Iterator[LikePasses | None]:
+        """Try for all the passes of a statement at once."""
+        name, lists = sink_of(node) or ("", False)
+        needed = Abstraction.DEFERRED_CELLS if lists else Abstraction.COMPOUNDS
+        binding = None if self.is_class or name in self.scope.globals else self.variables.get(name)
+        if not (binding and not binding.in_cell and self.file.settings.allows(needed)):
+            yield None
+            return
+        repeats = set(names_in([node.target], ast.Store)).isdisjoint(names_in(node.body))
+        start, done, sink = JumpTarget(), JumpTarget(), binding.register
+        like = LikePasses(source, self.register(), start, done, repeats, lists, sink)
+        total = self.result_of(like)
+        yield like
+        self.jump(end := JumpTarget())
+        self.place(done)
+        if not lists:
+            self.emit(Apply(Op.ADD, (sink, total), target=sink))
+        self.place(end)
 
     @contextmanager
     def while_loop(self, node: ast.While) -> Iterator[Loop]:
@@ -128,6 +148,8 @@ class LoopLowering(ExpressionLowering):
     def _as_list(self, node: ast.ListComp | ast.GeneratorExp, source: int, result: int) -> int:
         self.code.levels[result] = MULTISET
         like = self._like(node, source, lambda items: items, result, done := JumpTarget())
+        if like:
+            like.lists = ast.Call in map(type, ast.walk(node.elt))
         self.emit(Apply(Op.LIST, (), target=result))
         with self._clauses(node, source, like):
             self.perform(Op.APPEND, result, self._element(node.elt, like))

@@ -342,13 +342,16 @@ class LikePasses(_Reading):
     """Try to make a comprehension's list at once, and then jump to `done`.
 
     One pass starts at `start` with its item in `item`, and ends at a `RegionEnd`. `repeats` says
-    that it calls something, and ignores its item.
+    that it calls something, and ignores its item; `lists`, that it calls something, for a list.
     """
 
     item: int
     start: JumpTarget
     done: JumpTarget
     repeats: bool
+    lists: bool = False
+    sink: int | None = None
+    """Of a `for` statement, the variable that it appends to, if it `lists`, or else adds to."""
 
     def jumps(self) -> tuple[JumpTarget, ...]:
         return (self.done,)

@@ -1,4 +1,4 @@
-"""The two idioms that are lowered in a way of their own. Each states when that is sound."""
+"""The idioms that are lowered in a way of their own. Each states when that is sound."""
 
 import ast
 from collections.abc import Collection, Iterator
@@ -17,6 +17,7 @@ class Fold(Enum):
 
 _LISTING = {"list", "tuple", "set", "frozenset", "sorted", "dict", "Counter", "mean", "fmean"}
 _LISTING |= {"sum", "max", "min", "join", "median", "stdev", "pstdev", "variance", "pvariance"}
+_LISTING |= {"prod"}
 _OF_GENERATORS = {
     "sum": Fold.SUM,
     "max": Fold.MAX,
@@ -96,6 +97,26 @@ def as_comprehension(
     made = ast.ListComp(element, [ast.comprehension(whole.target, whole.iter, [], 0)])
     assignment = ast.Assign([ast.Name(name, ast.Store())], made)
     return ast.fix_missing_locations(ast.copy_location(assignment, loop))
+
+
+def sink_of(loop: ast.For) -> tuple[str, bool] | None:
+    """(name, whether it appends) for a variable that a loop only appends to, or only adds to.
+
+    Each pass must run to its end. That it changes nothing else is checked as it runs.
+    """
+    parts = [x for node in loop.body for x in ast.walk(node)]
+    barred = (ast.Break, ast.Continue, ast.Return, ast.Yield, ast.YieldFrom)
+    if loop.orelse or any(isinstance(x, barred) for x in parts):
+        return None
+    sinks = []
+    for part in parts:
+        match part:
+            case ast.Expr(ast.Call(ast.Attribute(ast.Name(name), "append"), [_], [])):
+                sinks.append((name, True))
+            case ast.AugAssign(ast.Name(name), ast.Add()):
+                sinks.append((name, False))
+    uses = [x.id for x in parts if isinstance(x, ast.Name)] + names_in([loop.target], ast.Store)
+    return next((x for x in sinks if sinks.count(x) == uses.count(x[0])), None)
 
 
 def _read_outside(node: ast.AST, loop: ast.For) -> Iterator[str]:

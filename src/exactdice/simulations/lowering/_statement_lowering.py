@@ -18,6 +18,7 @@ from exactdice.simulations.lowering._nodes import (
     Loop,
     Op,
     Raise,
+    RegionEnd,
     Return,
     StatementSpan,
     Uncovered,
@@ -109,8 +110,14 @@ class _StatementLowering(BlockLowering):
                     body(loop, node.body)
             case ast.For(_, source):
                 items = self._iterated(source)
-                with self._breakable(node.orelse) as body, self.for_loop(node, items) as loop:
+                with (
+                    self.like_loop(node, items) as like,
+                    self._breakable(node.orelse) as body,
+                    self.for_loop(node, items, like) as loop,
+                ):
                     body(loop, node.body)
+                    if like:
+                        self.emit(RegionEnd(like.start, like.sink))
             case ast.Break() | ast.Continue():
                 exits = self.unwind(to_loop=True)
                 assert exits is not None

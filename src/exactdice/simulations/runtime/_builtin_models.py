@@ -1,6 +1,7 @@
 """Python's own functions, where they must know about lazy values and exact floats."""
 
 import ast
+import functools
 import math
 import operator
 from collections import Counter
@@ -16,16 +17,20 @@ from exactdice.simulations.abstractions import (
     Marked,
     Provenance,
     Set,
+    Uniform,
     as_text,
     computed,
+    counted_range,
     exact_number,
     for_library,
+    gathered,
     has_steady_hash,
     is_float,
     is_lazy,
     is_unknown,
     note_rounding,
     plain_type_of,
+    ranked_floats,
     regrouped_sum,
     tagged,
     unmodelled,
@@ -55,6 +60,8 @@ def _sum(values: Iterable[Any], /, start: Any = 0) -> object:
     items = list(values)
     if {int, bool}.issuperset(map(type, items)) or not any(map(_is_float_like, (start, *items))):
         return sum(items, start)
+    if Uniform in map(type, (start, *items)):
+        return functools.reduce(_add, items, start)
     if any(map(is_lazy, (start, *items))):  # Python 3.12 adds floats in a way of its own.
         site, total = current().site_here().aspect(sum), start
         for item in items:
@@ -159,11 +166,32 @@ def _listing(make: Callable[..., object]) -> Callable[..., object]:
     return listed
 
 
+def _ranking(function: Any) -> Callable[..., object]:
+    def rank(*arguments: Any, **options: object) -> object:
+        values = arguments[0] if len(arguments) == 1 else () if function is sorted else arguments
+        is_of_floats = type(values) in (list, tuple) and values and type(values[0]) is Uniform
+        if is_of_floats and not options and (found := ranked_floats(function.__name__, values)):
+            return found
+        if function is sorted and not options and (labels := gathered(list, values)) is not None:
+            return labels
+        return function(*arguments, **options)
+
+    return rank
+
+
+def _gathering(kind: type) -> Callable[..., object]:
+    def gather(*arguments: object, **options: object) -> object:
+        labels = gathered(kind, arguments[0]) if len(arguments) == 1 and not options else None
+        return kind(*arguments, **options) if labels is None else labels
+
+    return gather
+
+
 def _range(*ends: Any) -> object:
     for end in ends:
         if type(end) is not int and is_unknown(end):
             return Repeats(end.derived())
-    return range(*ends)
+    return range(*ends) if (counted := counted_range(ends)) is None else counted
 
 
 def _getattr(owner: object, name: str, /, *default: object) -> object:
@@ -236,10 +264,11 @@ def _of_text(function: Callable[..., object]) -> Callable[..., object]:
 
 
 _PURE: dict[Any, Callable[..., object]] = {
-    **{f: f for f in (len, max, min, any, all, chr, ord, bin, hex, oct, isinstance, issubclass)},
+    **{f: f for f in (len, any, all, chr, ord, bin, hex, oct, isinstance, issubclass)},
     **{f: _of_text(f) for f in (repr, ascii, format)},
     sum: _sum,
-    sorted: _listing(sorted),
+    **{f: _ranking(f) for f in (max, min)},
+    sorted: _listing(_ranking(sorted)),
     abs: unary(abs),
     round: rounding(round),
     divmod: lambda a, b, /: (
@@ -277,7 +306,8 @@ BUILTINS |= {
 SUM, LEN = BUILTINS["sum"], BUILTINS["len"]
 
 _CLASSES: dict[Any, Callable[..., object]] = {
-    **{kind: _listing(kind) for kind in (list, tuple, Set, FrozenSet, Counter)},
+    **{kind: _listing(kind) for kind in (list, tuple, FrozenSet)},
+    **{kind: _listing(_gathering(kind)) for kind in (Set, Counter)},
     **{kind: on_live_views(kind) for kind in (enumerate, zip, map, filter)},
     **{kind: kind for kind in (bool, dict, Fraction)},
     int: rounding(int),

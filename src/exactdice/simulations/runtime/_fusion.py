@@ -5,7 +5,7 @@ from collections.abc import Hashable
 from types import BuiltinMethodType
 from typing import Any
 
-from exactdice.simulations.abstractions import is_unknown, plain_type_of, regrouped_sum
+from exactdice.simulations.abstractions import Uniform, is_unknown, plain_type_of, regrouped_sum
 from exactdice.simulations.core import Abstraction, current
 from exactdice.simulations.lowering import Fold
 from exactdice.simulations.runtime._builtin_models import BUILTINS
@@ -16,7 +16,7 @@ from exactdice.simulations.snapshots import is_users
 _CONSUMERS = frozenset(
     """list tuple set frozenset sorted dict collections.Counter statistics.mean statistics.fmean sum
     max min any all statistics.median statistics.stdev statistics.pstdev statistics.variance
-    statistics.pvariance""".split()  # noqa: SIM905
+    statistics.pvariance math.prod""".split()  # noqa: SIM905
 )
 _add = arithmetic(operator.add)
 
@@ -52,7 +52,7 @@ def fold_in(fold: Fold, total: Any, item: Any, where: Hashable) -> object:
     if fold is Fold.SUM:
         if type(total) is int and type(item) in (int, bool):
             return total + item
-        if is_unknown(total) or is_unknown(item):
+        if is_unknown(total) or is_unknown(item) or Uniform in (type(total), type(item)):
             return total + item
         result = None if is_users(type(item)) else regrouped_sum(total, item, run.site_here())
         return run.settings.give_up(Abstraction.FUSION, where) if result is None else result

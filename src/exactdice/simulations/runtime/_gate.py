@@ -23,6 +23,7 @@ from exactdice.simulations.abstractions import (
     is_float,
     is_lazy,
     plain_type_of,
+    ranked_floats,
     tagged,
     wrapped_set,
 )
@@ -106,6 +107,8 @@ def call_natively(callee: Any, arguments: Sequence[object], options: Options) ->
 def _method(method: Any, arguments: Sequence[Any], options: Options) -> object:
     kind = type(owner := method.__self__)
     if kind is list:
+        if method.__name__ == "sort" and not (arguments or options):
+            owner[:] = ranked_floats("sorted", owner) or owner
         return method(*arguments, **options)
     name = method.__name__
     if kind is str and name in ("format", "join"):

@@ -26,12 +26,14 @@ from exactdice.simulations.runtime._lazy_operands import (
     on_lazy_integers,
     with_decided_operands,
 )
+from exactdice.simulations.runtime._like_passes import like_loop, like_passes, read_by_pass
 from exactdice.simulations.runtime._machine import Machine
 from exactdice.simulations.runtime._op_table import COMPARISONS, IN_PLACE, ON_INTS, OPERATIONS
 from exactdice.simulations.runtime._placeholders import compared_for_output, spread_arguments
 from exactdice.simulations.runtime._programs import UNBOUND, Program, Step
-from exactdice.simulations.runtime._regions import arms_are_idle, like_passes, read_by_pass
+from exactdice.simulations.runtime._regions import arms_are_idle
 from exactdice.simulations.runtime._statements import raised, read_cell
+from exactdice.simulations.runtime._summarised_calls import summarised
 from exactdice.simulations.snapshots import Cell, is_users
 
 _END = object()
@@ -252,6 +254,7 @@ class _Linker:
         machine, target, source = self.machine, node.target or 0, node.callee
         keywords, gather, spread = node.keywords, _gatherer(node.arguments), node.spread
         count = len(node.arguments) - len(keywords)
+        in_steps = machine.settings.allows(Abstraction.DEFERRED_CELLS)
         lazily = machine.settings.allows(Abstraction.LAZY_INTEGERS)
 
         def step(v: Registers) -> int:
@@ -291,6 +294,8 @@ class _Linker:
             elif kind is Native:
                 v[target] = callee.call(arguments, options)
                 return then
+            elif in_steps and (call := machine.prelude.in_steps(callee, arguments, options)):
+                callee, arguments = call
             elif kind is not Function:
                 v[target] = call_natively(callee, arguments, options)
                 return then
@@ -298,6 +303,11 @@ class _Linker:
             if frame.program.code.is_generator and owner is None:
                 v[target] = Generator(frame)
                 return then
+            if frame.program.is_summarised and owner is None:
+                result = summarised(machine, callee, arguments, options)
+                if result is not NotImplemented:
+                    v[target] = result
+                    return then
             frame.owner = owner
             return machine.push(frame)
 
@@ -390,11 +400,15 @@ class _Linker:
 
             case nodes.LikePasses():
                 read = read_by_pass(self.program, then - 1)
+                at_once = like_passes if node.sink is None else like_loop
 
                 def step(v: Registers) -> int:
-                    if (items := like_passes(machine, node, read)) is None:
+                    if read is None or (items := at_once(machine, node, read)) is None:
                         return then
                     v[target] = items
+                    if node.sink is not None and node.lists:
+                        frames[-1].pc = jump
+                        raise Suspend
                     return jump
 
             case nodes.RegionEnd(name):

@@ -7,7 +7,7 @@ from typing import Any, Protocol
 
 from exactdice.errors import ExactDiceError, LimitError
 from exactdice.limits import state_limit
-from exactdice.simulations.abstractions import Options, Undecided, decided, is_atom, is_lazy
+from exactdice.simulations.abstractions import Named, Options, Undecided, decided, is_atom, is_lazy
 from exactdice.simulations.core import (
     SUMMARY,
     Abstraction,
@@ -21,9 +21,11 @@ from exactdice.simulations.core import (
     Site,
     StartOver,
     Suspend,
+    Unsummarised,
 )
 from exactdice.simulations.lowering import Definition, Loop, nodes
 from exactdice.simulations.runtime._callables import Function, Generator
+from exactdice.simulations.runtime._label_operands import table_for
 from exactdice.simulations.runtime._placeholders import placeholder, refine_operands
 from exactdice.simulations.runtime._prelude import Prelude
 from exactdice.simulations.runtime._programs import SWITCH, Frame, Namespace, Program, Step
@@ -35,7 +37,16 @@ _PASSES_WORTH_SAVING = 40
 _WIDTH_WORTH_MERGING = 36
 _STEPS_PER_STATE = 5  # Of the limit on states, for a run that cannot stop.
 _APART = {"script", "made", "top", "bottom", "width", "chance_done", "passes", "calls", "gap"}
-_APART |= {"replaced", "exposed", "entered", "closable", "atomic", "lots"}
+_APART |= {
+    "replaced",
+    "exposed",
+    "entered",
+    "closable",
+    "atomic",
+    "lots",
+    "compounds",
+    "scalarsets",
+}
 
 
 class Overloads(Protocol):
@@ -116,6 +127,8 @@ class Machine(Run):
         if not program.steps:
             program.steps = self._link(self, program)
             self._linked.append(program)
+            is_allowed = self.settings.allows(Abstraction.SUMMARIES, program.key)
+            program.is_summarised = is_allowed and program.key in self.settings.repeated
             pauses = (node for node in program.code.nodes if isinstance(node, nodes.Yield))
             self.has_closers |= any(node.handler and node.handler.on_close for node in pauses)
             if "tuple" in self.identified:
@@ -198,13 +211,13 @@ class Machine(Run):
                 )
 
     def resume(self, frames: list[Frame]) -> object:
-        """Run these frames to the end, or until `Suspend`. They are then in `self.frames`."""
+        """Run these frames to a result, which may be a lazy integer, or until `Suspend`."""
         self.frames[:], self.floor, self.atomic, self.hidden = frames, 0, 0, None
         for frame in frames:
             if not frame.program.steps:
                 self.link(frame.program)
         try:
-            return decided(self._execute())
+            return self._execute()
         except Suspend:
             for frame in self.frames if self.lots else ():
                 values, is_waiting = frame.values, frame is not self.frames[-1]
@@ -257,6 +270,11 @@ class Machine(Run):
         node, is_new = frame.program.code.nodes[frame.pc], self.failure[0] is not error
         if is_new:
             self.failure = error, self.place()
+        if type(error) is Named and self.can_stop():
+            pair = table_for(error, node, frame.values)
+            if pair and id(pair[0]) not in self.heap.kept:
+                self.replaced[id(pair[0])] = pair
+                raise Suspend
         try:
             if isinstance(error, RecursionError):
                 raise Overrun(recursion=True) from None
@@ -352,7 +370,7 @@ class Machine(Run):
         try:
             yield
         finally:
-            vars(self).update(saved, orders_needed=self.orders_needed)
+            vars(self).update(saved, orders_needed=self.orders_needed, has_closers=self.has_closers)
             self.frames[:] = frames
 
     def leaves_alone(self, work: Callable[[], object], held: Sequence[object]) -> bool:
@@ -362,7 +380,7 @@ class Machine(Run):
             before, made = Freezer(self.heap).snapshot(held), self.made
             work()
             return self.made == made and Freezer(self.heap).snapshot(held) == before
-        except (Refinement, StartOver, ExactDiceError, KeyboardInterrupt):
+        except (Refinement, StartOver, Unsummarised, ExactDiceError, KeyboardInterrupt):
             raise
         except BaseException:
             return False

@@ -1,13 +1,20 @@
 """Our own small functions, which run as simulated code so that a run can stop inside them."""
 
 import ast
+from collections import Counter
+from collections.abc import Sequence
 from fractions import Fraction
+from types import BuiltinMethodType
 from typing import Any
 
 from exactdice.simulations.abstractions import (
     Count,
+    Options,
+    PendingDraw,
+    Pile,
     is_float,
     is_unrounded,
+    opaque_site,
 )
 from exactdice.simulations.core import SUMMARY, Place, Settings, Site, current
 from exactdice.simulations.draws import Draw, Wait
@@ -26,6 +33,23 @@ def adding(total, call):
 def dropping(call):
     call()
 
+def keeping(function, arguments, options, check):
+    result = function(*arguments, **options)
+    check(function, arguments, options)
+    return result
+
+def joining(separator, words):
+    joined, before = "", ""
+    for word in words:
+        joined += before + word
+        before = separator
+    return joined
+
+def counting(counts, items):
+    for item in items:
+        counts[item] += 1
+    return counts
+
 def waiting(counted, needed, fails, weights, zero):
     while needed:
         if fails(weights):
@@ -40,6 +64,7 @@ _CODES = {
         Definition(x, x.name) for x in _SOURCE.body if isinstance(x, ast.FunctionDef)
     )
 }
+_LONG_PILE = 10
 _FAILS = Draw("weighted", lambda weights: current().weighted(weights))
 
 
@@ -47,9 +72,9 @@ class Prelude(Namespace):
     name = ""
 
     def __init__(self, root: Site) -> None:
-        self.start, self.adding, self.dropping, self.waiting = (
-            Program(x, self, root) for x in _CODES
-        )
+        programs = [Program(x, self, root) for x in _CODES]
+        self.start, self.adding, self.dropping, self.keeping, *programs = programs
+        self.joining, self.counting, self.waiting = programs
 
     def lowered(self, definition: Definition) -> Code:
         return _CODES[definition]
@@ -69,6 +94,30 @@ class Prelude(Namespace):
             draw.weights,
             draw.kind(0),
         ]
+
+    def in_steps(
+        self, callee: Any, arguments: Sequence[Any], options: Options
+    ) -> tuple[Function, list[object]] | None:
+        """The call that does a native function's work on a long pile, so that runs can merge."""
+        if options or len(arguments) != 1 or type(pile := arguments[0]) is not Pile:
+            return None
+        if (
+            len(pile) < _LONG_PILE
+            or pile.forgotten
+            or pile.is_decided()
+            or not current().can_stop()
+        ):
+            return None
+        if callee is Counter:
+            draws = {id(x): x for x in pile.entries()}.values()
+            is_symmetric = all(type(x) is PendingDraw and x.scalarset() for x in draws)
+            is_wide = is_symmetric and len(pile) > 2 * _LONG_PILE
+            return (Function(self.counting), [Counter(), pile]) if is_wide else None
+        is_join = type(callee) is BuiltinMethodType and callee.__name__ == "join"
+        if is_join and type(callee.__self__) is str and opaque_site() is None:
+            is_text = {str}.issuperset(map(type, pile.example()))
+            return (Function(self.joining), [callee.__self__, pile]) if is_text else None
+        return None
 
     def without_tail_calls(self, frames: list[Frame]) -> list[Frame]:
         """The frames, without those that only pass on a result, drop it, or add a number to it."""

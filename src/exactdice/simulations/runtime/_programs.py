@@ -67,6 +67,9 @@ class Program(Fixed):
         self.definition, self.namespace, self.root = definition, namespace, root
         self.name: str = getattr(definition.node, "name", "<lambda>")
         self.steps: list[Step] = []
+        self.key = namespace.name, definition.qualname, getattr(definition.node, "lineno", 0)
+        """It is the same when the simulation starts over."""
+        self.is_summarised = False
         self.blank: list[object] = []
         """The registers of a new frame: its constants, and the cells of its globals."""
         self.targets: list[int] = []

@@ -40,6 +40,8 @@ class Freezer:
         """The ids of the objects that are held twice."""
         self.when_repeated: dict[int, Callable[[], Hashable]] = {}
         self.at_last: list[Callable[[], Hashable]] = []
+        self.closing: list[Callable[[], Hashable]] = []
+        """These come after all else, and freeze nothing that holds an object."""
         self.updates: list[Any] = []
         """The value of each register of the new state, in terms of those of the last."""
         self.notes: dict[Hashable, Any] = {}
@@ -62,6 +64,7 @@ class Freezer:
         while self.at_last or (self.when_repeated and self.repeated & self.when_repeated.keys()):
             due = next((key for key in self.when_repeated if key in self.repeated), None)
             later.append((self.at_last.pop(0) if due is None else self.when_repeated.pop(due))())
+        later += [close() for close in self.closing]
         return Snapshot(frozen, tuple(changes), tuple(later))
 
     def value(self, value: object, site: Site) -> Hashable:

@@ -47,6 +47,8 @@ class Heap:
         self.watched: list[HeapObject] = []
         self.ways: dict[type, Callable[..., Hashable]] = {}
         """How the values of each type are frozen."""
+        self.summaries: dict[Hashable, Any] = {}
+        """The law of each call that has been solved on this heap, by its first state."""
         self._views: list[Iterable[object]] = []
         self._flat: list[object] = []
         self._has_volatile, self._classes = False, 0

@@ -276,10 +276,12 @@ def _view(name: str) -> _Recipe:
 
 
 def _bound(function: Any, owner: object) -> object:
-    """A lazy list may have been kept as a list of another kind, which has its own methods."""
-    is_ours = type(function) is types.FunctionType and function.__module__.startswith("exactdice.")
-    if is_ours and hasattr(list, function.__name__) and isinstance(owner, list):
-        return getattr(owner, function.__name__)
+    """A container may have been kept as one of another kind, which has its own methods."""
+    if type(function) is types.FunctionType and not isinstance(owner, type):
+        is_ours = function.__module__.startswith("exactdice.")
+        is_list = is_ours and hasattr(list, function.__name__) and isinstance(owner, list)
+        if is_list or (type(owner) is not owner.__class__ and isinstance(owner, (set, dict))):
+            return getattr(owner, function.__name__)
     return types.MethodType(function, owner)
 
 

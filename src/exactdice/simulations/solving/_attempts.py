@@ -3,6 +3,7 @@
 import itertools
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
+from functools import partial
 from typing import Any, TypeVar
 
 from exactdice.chains import Joint
@@ -21,6 +22,7 @@ from exactdice.simulations.draws import global_streams
 from exactdice.simulations.loading import Simulation
 from exactdice.simulations.runtime import Frame
 from exactdice.simulations.snapshots import Freezer
+from exactdice.simulations.solving._call_laws import solve_calls
 from exactdice.simulations.solving._distributions import distribution
 from exactdice.simulations.solving._search import Search
 
@@ -82,6 +84,7 @@ def _attempt(
 ) -> tuple[_Result, Simulation]:
     while True:
         simulation = Simulation(settings, place, has_trials=has_trials)
+        simulation.solve_calls = partial(solve_calls, simulation)
         keeps_histories = not settings.allows(Abstraction.SET_ORDERS)
         most = min(state_limit(), _STATES_WITH_HISTORIES) if keeps_histories else state_limit()
         try:

@@ -1,5 +1,6 @@
 """What some states hold at each site: to find more counts, and to name what makes them many."""
 
+from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable
 from fractions import Fraction
 from typing import Any
@@ -16,7 +17,19 @@ from exactdice.simulations.abstractions import (
 from exactdice.simulations.core import SUMMARY, WHOLE, Site
 from exactdice.simulations.snapshots import Freezer, Heap, Snapshot, Thawer
 
-_MANY_VALUES, _FAR = 12, 30
+_MANY_VALUES, _FAR, _DEEPEST_CALL = 12, 30, 12
+
+
+def repeated_calls(states: Iterable[Any]) -> set[Hashable]:
+    """The functions that are in the same states under different callers."""
+    calls: dict[Hashable, Counter[Hashable]] = defaultdict(Counter)
+    frames: Any
+    for frames in (state.roots for state in states if type(state) is Snapshot):
+        for depth in range(1, min(len(frames), _DEEPEST_CALL)):
+            program = frames[depth][1].program
+            if program.namespace.name and not program.code.is_generator:
+                calls[program.key][frames[depth:]] += 1
+    return {key for key, x in calls.items() if len(x) > 3 and x.total() > max(2 * len(x), 100)}
 
 
 class Census(Freezer):
@@ -27,7 +40,7 @@ class Census(Freezer):
         self.counts: list[Count] = []
         self.rows: list[dict[Site, int]] = []
         """The whole numbers of each state."""
-        self.has_cards = self.has_lists = False
+        self.has_cards = self.has_lists = self.has_collections = False
         super().__init__(heap)
         for state in states:
             self.rows.append({})
@@ -54,7 +67,9 @@ class Census(Freezer):
                     self.numbers.setdefault(site, set()).add(number)
             elif kind is str or (kind is list and are_atoms(value)):
                 self.lengths.setdefault(site, set()).add(len(value))
-            self.has_lists |= kind in (list, Pile) and len(self.values[site]) > _MANY_VALUES
+            is_wide = len(self.values[site]) > _MANY_VALUES
+            self.has_collections |= is_wide and isinstance(value, (list, set, dict))
+            self.has_lists |= is_wide and kind in (list, Pile)
         return frozen
 
     def promote(self) -> bool:
@@ -91,6 +106,10 @@ class Census(Freezer):
         most = max(self.numbers[a])
         late = [x - y for x, y in pairs if 2 * x > most]
         return len(late) > 5 and 4 * (max(late) - min(late)) < self.spread(a)
+
+    def has_misuse(self) -> bool:
+        """Whether a count that has had to be kept whole is still growing."""
+        return any(site.misuse and self.spread(site) > _FAR for site in self.numbers)
 
     def spread(self, site: Site) -> int | Fraction:
         seen = self.numbers.get(site, {0})

@@ -3,26 +3,39 @@
 import math
 from collections.abc import Hashable
 from fractions import Fraction
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 from exactdice.arithmetic import INTEGERS, cleared
 from exactdice.errors import ExactDiceError
 from exactdice.limits import state_limit
-from exactdice.models import Model, RegisterMove, Transitions, Update, Wording, none_as_state
-from exactdice.simulations.abstractions import LESS, Count, Gap, count_of
+from exactdice.models import (
+    Model,
+    NoTwinError,
+    RegisterMove,
+    Transitions,
+    Update,
+    Wording,
+    none_as_state,
+    with_compounds_drawn,
+)
+from exactdice.simulations.abstractions import LESS, Count, Gap, count_of, decided
 from exactdice.simulations.core import (
+    FOR_LARGE_GAMES,
+    WHOLE,
     Abstraction,
     Overrun,
     Refinement,
     Refusal,
     Signal,
     Site,
+    StartOver,
     Suspend,
+    Unsummarised,
 )
 from exactdice.simulations.loading import Simulation
 from exactdice.simulations.runtime import Frame, Generator
 from exactdice.simulations.snapshots import Freezer, Snapshot, Thawer
-from exactdice.simulations.solving._census import Census
+from exactdice.simulations.solving._census import Census, repeated_calls
 from exactdice.simulations.solving._failures import (
     TOO_LARGE,
     endless_recursion,
@@ -35,6 +48,7 @@ from exactdice.simulations.solving._outcomes_of_runs import outcome
 _FIRST_CENSUS, _SAMPLE, _WORK_PER_STATE = 400, 120, 60
 _STEPS_PER_RUN, _VALUES_PER_RUN = 16, 8  # So many passes or calls, or frozen values, cost as a run.
 _RUNS_BETWEEN_CHECKS = 256  # Of the budget, within one state.
+_LARGE, _MANY_COLLECTIONS, _SHARE_FOR_LABELS = 20_000, 1500, 5
 _REPEATS_WORTH_SAVING = 100
 _DEEPEST_RECURSION = 150
 _DEPTH_AT_DOUBLE_COST = 200
@@ -64,6 +78,8 @@ class Search:
     at the limit itself, or sooner by as much as the end is out of sight.
     """
 
+    takes_lazy_result = False
+
     def __init__(self, simulation: Simulation, start: Snapshot, progress: bool) -> None:
         self.simulation, self.machine, self.place = simulation, simulation.machine, simulation.place
         self.heap = simulation.machine.heap
@@ -81,6 +97,7 @@ class Search:
         self._limit, self._next_census = state_limit(), _FIRST_CENSUS
         self._largest_state = max(self._limit // _LARGEST_STATES_IN_BUDGET, _ORDINARY_STATE)
         self._work = self._spent = self._depth = self._next_layer = 0
+        self._has_compounds = False
         self._repeats = 0
         """How many runs there have been, past three for each two moves that they found."""
         self._drops_tail_calls = simulation.settings.allows(Abstraction.TAIL_CALLS)
@@ -93,6 +110,13 @@ class Search:
         """The outcome of a run that `has_ended`, or that has returned a value and has no frames."""
         return outcome(value, self.simulation, counts)
 
+    def summarise(self, call: Unsummarised) -> int:
+        """Solve a call, and give the work that it took."""
+        return self.simulation.solve_calls(call)
+
+    def work(self) -> int:
+        return self._work
+
     def explore(self) -> "Search":
         model = self._model.explore()
         for node, updates in enumerate(self._updates):
@@ -101,6 +125,11 @@ class Search:
                 pairs = zip(edges, updates, strict=True)
                 self.moves[node] = RegisterMove([(t, w, x) for (t, w, _), x in pairs], total, ring)
         self._require_end()
+        if self._has_compounds:
+            try:
+                self.moves = with_compounds_drawn(self.moves)
+            except NoTwinError as error:
+                cast("tuple[Site, int]", error.use)[0].keep(WHOLE)
         return self
 
     def _rule(self, state: object) -> Transitions | None:
@@ -116,13 +145,25 @@ class Search:
             self._next_census *= 2
             self._census()
         self._spent += (self._work - before) * (1 + self._depth // _DEPTH_AT_DOUBLE_COST)
+        if (self._work - before) * (len(self.states) - len(self._updates)) > 3 * max(
+            _LARGE, self._work
+        ):
+            self._wake()
         if self._is_over_budget(0, self._spent / len(self._updates)):
             raise too_large(self._census(), len(self.states), state, self.place)
         return Transitions([(target, weight, 0) for target, weight, _ in edges], total, ring)
 
     def _is_over_budget(self, unbooked: int, per_state: float) -> bool:
         spent, waiting = self._spent + unbooked, len(self.states) - len(self._updates)
-        return spent * (spent + waiting * per_state) > self._limit**2
+        foreseen, settings = spent + waiting * per_state, self.simulation.settings
+        if foreseen > _LARGE and (foreseen > 3 * spent or spent > 3 * _LARGE):
+            self._wake()
+            if (
+                self.machine.scalarsets
+                and spent * foreseen > (self._limit // _SHARE_FOR_LABELS) ** 2
+            ):
+                settings.give_up_symmetry()
+        return spent * foreseen > self._limit**2
 
     def _chances(self, state: Snapshot) -> _Chances:
         machine, before = self.machine, self._work
@@ -131,6 +172,7 @@ class Search:
         cases: dict[Hashable, list[Any]] = {}
         for runs, _ in enumerate(machine.every_script(), 1):
             target, counts = self._run(state)
+            self._has_compounds |= machine.compounds > 0
             if (gap := machine.gap) is not None:
                 assert type(gap) is Gap
                 if counts or type(target) is not Ending:
@@ -160,6 +202,15 @@ class Search:
 
     def _run(self, state: Snapshot) -> tuple[Hashable, list[Count]]:
         """Where one run from a state leads, and the values of the registers there."""
+        while True:
+            try:
+                return self._tried(state)
+            except Unsummarised as call:
+                with self.machine.set_aside(self.heap):
+                    self._work += self.summarise(call)
+                self.machine.begin()
+
+    def _tried(self, state: Snapshot) -> tuple[Hashable, list[Count]]:
         machine = self.machine
         counts: list[Count] = []
         try:
@@ -170,6 +221,7 @@ class Search:
                 if machine.replaced or not self.has_ended(machine.frames):
                     return self._stopped()
                 value = None
+            value = value if self.takes_lazy_result else decided(value)
             ending = Ending(self.result(value, machine.frames.copy(), counts))
             if machine.closable:
                 machine.require_no_generator_dropped(lambda _: False)
@@ -214,7 +266,20 @@ class Search:
         census = Census(self.heap, [x for x in self.states[:1:-stride] if type(x) is Snapshot])
         if census.promote():
             raise Refinement
+        settings = self.simulation.settings
+        if settings.allows(Abstraction.SUMMARIES) and (
+            found := repeated_calls(self.states) - settings.repeated
+        ):
+            settings.repeated |= found
+            settings.wake(Abstraction.LAZY_INTEGERS)
+            raise StartOver
+        if census.has_misuse() or (census.has_collections and len(self.states) > _MANY_COLLECTIONS):
+            self._wake()
         return census
+
+    def _wake(self) -> None:
+        if sum(map(self.simulation.settings.wake, FOR_LARGE_GAMES)):
+            raise StartOver
 
     def _require_end(self) -> None:
         sources: list[list[int]] = [[] for _ in self.states]

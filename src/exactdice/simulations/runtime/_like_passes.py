@@ -1,0 +1,219 @@
+"""A comprehension whose passes are independent, as a lazy list of the laws of its elements.
+
+One pass is run on every sequence of choices. If it changes anything, or gives anything but atoms,
+the comprehension is a loop from then on.
+"""
+
+from collections.abc import Hashable, Iterable
+from fractions import Fraction
+from typing import Any
+
+from exactdice.arithmetic import is_formula
+from exactdice.errors import ExactDiceError
+from exactdice.simulations.abstractions import (
+    SKIP,
+    AtLeast,
+    CountedList,
+    CountedRange,
+    LabelTable,
+    PendingDraw,
+    Pile,
+    Row,
+    Scalarset,
+    TableValues,
+    Tape,
+    Uniform,
+    are_all_keys,
+    are_atoms,
+    decided,
+    draw_of,
+    identity,
+    is_atom,
+    mapped,
+    new_label,
+    plain_type_of,
+    without_skips,
+)
+from exactdice.simulations.core import WHOLE, Abstraction, Overrun, Refusal
+from exactdice.simulations.draws import LONGEST_LIST, exact_weights
+from exactdice.simulations.lowering import nodes, registers_in
+from exactdice.simulations.runtime._machine import Machine
+from exactdice.simulations.runtime._programs import Program
+from exactdice.simulations.runtime._regions import region_frame
+from exactdice.simulations.snapshots import Freezer
+
+_MOST_RUNS, _MOST_CHOICES = 3000, 24
+_SEQUENCES = (range, list, tuple, str)
+
+
+def read_by_pass(program: Program, pc: int) -> list[int] | None:
+    """The registers from outside that a pass reads, or None if one leaves something to the next."""
+    every, like, live = program.code.nodes, program.code.nodes[pc], program.liveness.before
+    assert isinstance(like, nodes.LikePasses)
+    end = next(
+        i for i, x in enumerate(every) if isinstance(x, nodes.RegionEnd) and x.name is like.start
+    )
+    region = every[like.start.pc : end + 1]
+    written = {node.target for node in region} - {like.sink}
+    if like.sink is not None and not written.isdisjoint(registers_in(live[end])):
+        return None
+    read = {register for node in region for register in node.reads()} - {like.sink}
+    return [register for register in registers_in(live[pc]) if register in read]
+
+
+def like_loop(machine: Machine, like: nodes.LikePasses, read: list[int]) -> object:
+    """What a `for` statement adds or appends to its sink, or None if it needs its loop."""
+    assert like.sink is not None
+    values = machine.frames[-1].values
+    sink, source = values[like.sink], values[like.source]
+    if not like.lists:
+        is_whole = plain_type_of(sink) is int and type(source) is CountedRange
+        items: Any = like_passes(machine, like, read) if is_whole else None
+        return None if items is None else items.answer("sum", (), {})
+    if type(sink) is not list or sink or type(source) not in _SEQUENCES or not machine.can_stop():
+        return None
+    if id(sink) in machine.heap.kept or (items := like_passes(machine, like, read)) is None:
+        return None
+    machine.replaced[id(sink)] = sink, items
+    return items
+
+
+def like_passes(machine: Machine, like: nodes.LikePasses, read: list[int]) -> object:
+    """The list of a comprehension, or None if it needs its loop."""
+    source, site = machine.frames[-1].values[like.source], machine.site_here()
+    if site.level is WHOLE or machine.searching or machine.gap is not None:
+        return None
+    if not machine.settings.allows(Abstraction.PILES):
+        return None
+    if type(source) is Row and source.is_lazy() and Uniform not in map(type, source.items.slots):
+        source = source.items
+    kind = type(source)
+    if kind is CountedRange:
+        return _Passes(machine, like, read).counted(source.length) if like.repeats else None
+    if kind is Pile:
+        return None if source.is_decided() else _Passes(machine, like, read).over_pile(source)
+    if kind is TableValues or (kind is LabelTable and source.plain_type is list):
+        table = source.table if kind is TableValues else source
+        is_unordered = table.order is None
+        return (
+            _Passes(machine, like, read).over_values(source.tally(), table)
+            if is_unordered
+            else None
+        )
+    if kind not in _SEQUENCES or not source[1:] or source[LONGEST_LIST:]:
+        return None
+    if kind is range and like.repeats:
+        return _Passes(machine, like, read).repeated(len(source))
+    for scalarset in machine.scalarsets.values() if like.sink is None else ():
+        if are_all_keys(source, new_label(scalarset)):
+            return _Passes(machine, like, read).over_keys(scalarset)
+    is_deferred = like.lists and machine.settings.allows(Abstraction.DEFERRED_CELLS)
+    return _Passes(machine, like, read).in_order(source) if is_deferred else None
+
+
+class _Passes:
+    def __init__(self, machine: Machine, like: nodes.LikePasses, read: list[int]) -> None:
+        self.machine, self.like, self.frame = machine, like, machine.frames[-1]
+        self.site, values = machine.site_here(), self.frame.values
+        if machine.streams.fresh:
+            machine.streams.use_fresh()
+        for register in read:
+            values[register] = decided(values[register])
+        self.held = [values[register] for register in read]
+        try:
+            self.surroundings = (freezer := Freezer(machine.heap)).snapshot(self.held)
+        except Refusal:
+            self.site.keep(WHOLE)
+        if like.sink is not None and like.lists and freezer.holds(values[like.sink]):
+            self.site.keep(WHOLE)
+        self.scalarsets = [x for x in freezer.notes if type(x) is Scalarset]
+        self.laws: dict[Hashable, object] = self.site.memo.setdefault(self.surroundings, {})
+
+    def repeated(self, count: int) -> object:
+        pile = without_skips(Pile([self._of_atom(0)] * count, shuffled=True))
+        return pile if PendingDraw in map(type, pile.slots) else pile.slots
+
+    def counted(self, length: Any) -> CountedList:
+        return CountedList(length, self._of_atom(0), self.site)
+
+    def over_pile(self, source: Pile) -> object:
+        may_change = not are_atoms(self.held)  # Deciding the items may decide what a pass reads.
+
+        def law(item: object) -> object:
+            if may_change and not self._is_unchanged():
+                self.site.keep(WHOLE)
+            return self._of_atom(item)
+
+        return mapped(source, law, self.site)
+
+    def in_order(self, source: Iterable[object]) -> Tape:
+        cells = list(map(self._of_atom, source))
+        draws = [cell.values for cell in cells if type(cell) is PendingDraw]
+        if not draws or any(value is SKIP for values in (cells, *draws) for value in values):
+            self.site.keep(WHOLE)
+        return Tape(cells, self.site)
+
+    def over_values(self, tally: list[tuple[Any, int]], table: LabelTable) -> Pile:
+        entries = [law for value, count in tally for law in [self._of_value(value)] * count]
+        return without_skips(Pile(entries, forgotten=table.order_site()))
+
+    def over_keys(self, scalarset: Scalarset) -> Pile | None:
+        """Each value of a scalarset in turn, where one of a cohort stands for them all."""
+        if scalarset not in self.scalarsets:
+            return None
+        entries: list[object] = []
+        for cohort, size in [(cohort, cohort.size) for cohort in scalarset.cohorts]:
+            entries += [self._law(new_label(scalarset, scalarset.split(cohort)))] * size
+        return without_skips(Pile(entries, forgotten=self.site))
+
+    def _is_unchanged(self) -> bool:
+        return Freezer(self.machine.heap).snapshot(self.held) == self.surroundings
+
+    def _of_value(self, item: Any) -> object:
+        value = item[1] if type(item) is tuple else item
+        key: Any = type(item), (AtLeast, value.floor) if type(value) is AtLeast else identity(value)
+        if key not in self.laws:
+            self.laws[key] = self._law(item)
+        return self.laws[key]
+
+    def _of_atom(self, item: object) -> object:
+        is_steady = is_atom(item) or id(item) in self.machine.heap.kept
+        if not is_steady or self.scalarsets:  # What a pass draws could meet a label.
+            self.site.keep(WHOLE)
+        if (key := identity(item)) not in self.laws:
+            self.laws[key] = self._law(item)
+        return self.laws[key]
+
+    def _law(self, item: object) -> object:
+        machine, like = self.machine, self.like
+
+        def one_pass() -> object:
+            copy = region_frame(self.frame, like.start.pc, like.start)
+            copy.values[like.item] = item
+            if like.sink is not None:
+                copy.values[like.sink] = [] if like.lists else 0
+            value: Any = machine.nested(copy)
+            if like.sink is not None and like.lists:
+                value = self.site.keep(WHOLE) if value[1:] else value[0] if value else SKIP
+            return value.plain() if type(value) is AtLeast else value
+
+        values: list[object] = []
+        chances: list[object] = []
+        rescue, machine.rescue, ways = machine.rescue, None, machine.apart(one_pass)
+        try:
+            for value, top, bottom in ways:
+                is_long = len(values) > _MOST_RUNS or machine.made > _MOST_CHOICES
+                is_simple = is_atom(value) and machine.gap is None and not machine.closable
+                if is_long or not (is_simple and self._is_unchanged()):
+                    self.site.keep(WHOLE)
+                values.append(value)
+                is_symbolic = is_formula(top) or is_formula(bottom)
+                chances.append(top / bottom if is_symbolic else Fraction(top, bottom))
+        except ExactDiceError:
+            raise
+        except (Exception, SystemExit, Overrun, Refusal):
+            self.site.keep(WHOLE)
+        finally:
+            ways.close()
+            machine.rescue = rescue
+        return draw_of(zip(values, exact_weights(chances), strict=True))
