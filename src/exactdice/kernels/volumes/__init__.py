@@ -8,4 +8,4 @@ from exactdice.kernels.volumes._densities import (
     restricted,
     uniform_density,
 )
-from exactdice.kernels.volumes._regions_of_space import Affine, affine, extent
+from exactdice.kernels.volumes._regions_of_space import Affine, affine

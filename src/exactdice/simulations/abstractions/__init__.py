@@ -9,6 +9,7 @@ from exactdice.simulations.abstractions._counted_lists import (
     counted_range,
 )
 from exactdice.simulations.abstractions._counts import Count, Gap, count_of
+from exactdice.simulations.abstractions._dealt_cards import Dealt
 from exactdice.simulations.abstractions._drawn_labels import Label, are_labels, new_label
 from exactdice.simulations.abstractions._drift import Drifted, regrouped_sum
 from exactdice.simulations.abstractions._floats import (
@@ -57,7 +58,7 @@ from exactdice.simulations.abstractions._pile_totals import (
     mapped,
     without_skips,
 )
-from exactdice.simulations.abstractions._piles import Pile
+from exactdice.simulations.abstractions._piles import Cursor, Pile
 from exactdice.simulations.abstractions._quadratics import (
     Quadratic,
     linear_value,

@@ -3,6 +3,7 @@
 from collections.abc import Hashable, Iterable
 from enum import Enum
 from fractions import Fraction
+from itertools import groupby
 from types import WrapperDescriptorType
 from typing import Any
 
@@ -71,8 +72,9 @@ def identity(value: Any) -> Hashable:
 
 def grouped(values: Iterable[object]) -> list[list[Any]]:
     groups: dict[Hashable, list[object]] = {}
-    for value in values:
-        groups.setdefault(identity(value), []).append(value)
+    for _, same in groupby(values, id):
+        stretch = list(same)
+        groups.setdefault(identity(stretch[0]), []).extend(stretch)
     return list(groups.values())
 
 

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Hashable, Iterable, Sequence
+from itertools import groupby
 from typing import Any
 
 from exactdice.kernels.finite import hand_shares
@@ -66,6 +67,9 @@ class Spent(Atom, Fixed):
         return type(other) is Spent and self.site is other.site
 
 
+_UNMADE = frozenset({PendingDraw, Spent, Avoiding})
+
+
 def draw_of(pairs: Iterable[tuple[object, Any]]) -> object:
     """The draw of atoms with these weights, or the one value that it can have."""
     values: dict[Hashable, object] = {}
@@ -81,7 +85,7 @@ def draw_of(pairs: Iterable[tuple[object, Any]]) -> object:
 
 def possible_values(entries: Iterable[object]) -> list[Any]:
     """Each value that some entries may turn out to have."""
-    entries = list(entries)
+    entries = [next(same) for _, same in groupby(entries, id)]
     drawn = [value for draw in draws_in(entries) for value in draw.values]
     return [*(entry for entry in entries if type(entry) is not PendingDraw), *drawn]
 
@@ -117,9 +121,12 @@ def take_some(entries: list[object], count: int) -> list[object]:
 def draws_in(entries: Sequence[object]) -> dict[PendingDraw, int]:
     """How many there are of each pending draw. None may be spent."""
     found: dict[PendingDraw, int] = {}
-    for entry in entries:
-        if type(entry) is PendingDraw:
-            found[entry] = found.get(entry, 0) + 1
+    if _UNMADE.isdisjoint(map(type, entries)):
+        return found
+    for _, same in groupby(entries, id):
+        stretch = list(same)
+        if type(entry := stretch[0]) is PendingDraw:
+            found[entry] = found.get(entry, 0) + len(stretch)
         elif type(entry) is Spent:
             entry.site.keep(MULTISET)
         elif type(entry) is Avoiding:

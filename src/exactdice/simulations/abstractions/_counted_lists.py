@@ -7,8 +7,7 @@ from exactdice.models import Compound
 from exactdice.simulations.abstractions._cards import PendingDraw
 from exactdice.simulations.abstractions._counts import Count, Register, count_of
 from exactdice.simulations.abstractions._lazy import Lazy, Options
-from exactdice.simulations.abstractions._pile_totals import whole_total
-from exactdice.simulations.abstractions._piles import Pile
+from exactdice.simulations.abstractions._pile_totals import sum_of_draws
 from exactdice.simulations.core import WHOLE, Abstraction, Site, current
 from exactdice.simulations.snapshots import Freezer
 
@@ -44,7 +43,7 @@ class CountedList(Lazy):
 
     plain_type, can_change = list, True
 
-    def __init__(self, length: Count, law: Any, site: Site) -> None:
+    def __init__(self, length: Any, law: Any, site: Site) -> None:
         self.length, self.law, self.site = length, law, site
         self._total: object = None
 
@@ -73,6 +72,8 @@ class CountedList(Lazy):
             weights[int(value)] = weights.get(int(value), 0) + weight
         if len(weights) == 1:
             return length * min(weights)
+        if type(length) is int:
+            return sum_of_draws(self.site, law, length)
         if any(type(x.number) is not int for x in length.terms):
             self.plain()
         run.compounds += 1
@@ -81,7 +82,5 @@ class CountedList(Lazy):
             Register(Compound(x.number, drawn, use), 1, min(weights) >= 0, x.sites): 1
             for x in length.terms
         }
-        first = whole_total(
-            Pile([law] * int(length.constant), shuffled=True), self.site.aspect(sum)
-        )
+        first = sum_of_draws(self.site, law, length.constant) if length.constant else 0
         return count_of(first, terms)

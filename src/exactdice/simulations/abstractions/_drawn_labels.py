@@ -1,7 +1,7 @@
 """`Label`: a fair draw from a scalarset, of which only what it equals is decided."""
 
 from collections import Counter
-from collections.abc import Hashable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from typing import Any, NoReturn
 
 from exactdice.simulations.abstractions._lazy import Lazy
@@ -10,7 +10,6 @@ from exactdice.simulations.abstractions._scalarsets import (
     Description,
     Named,
     Scalarset,
-    is_among,
 )
 from exactdice.simulations.core import Site, current
 from exactdice.simulations.snapshots import Freezer, SelfFreezing, Thawer
@@ -41,6 +40,17 @@ class Pick:
             return False
         self.place = place
         return True
+
+    def is_in(self, test: Callable[[Cohort], bool]) -> bool:
+        if self.place is not None:
+            return test(self.place)
+        cohorts = self.candidates()
+        sizes = [sum(x.size for x in cohorts if test(x) is truth) for truth in (False, True)]
+        truth = bool(current().weighted(sizes))
+        for cohort in cohorts:
+            if test(cohort) is not truth:
+                cohort.cells[self] = False
+        return truth
 
     def restore(self, cohort: Cohort, is_here: object) -> None:
         if is_here:
@@ -96,10 +106,12 @@ class Label(Lazy):
         """Whether a label or a table has the same names for the same values."""
         return other.scalarset is self.pick.scalarset and other.offset == self.offset
 
+    def is_among(self, constants: Iterable[object]) -> bool:
+        return self.pick.is_in(self.scalarset.colour(constants, self))
+
     def __eq__(self, other: Any) -> bool:
         if type(other) is not Label:
-            is_outside = is_among(other, self.scalarset.values, self.offset) is False
-            return False if is_outside else self.plain()
+            return self.is_among([other])
         if not self.is_like(other):
             self.plain()
         a, b = self.pick, other.pick

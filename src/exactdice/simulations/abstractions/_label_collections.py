@@ -1,7 +1,8 @@
 """Making tables of labels: from a plain container that a label meets, and from a list of labels."""
 
-from collections import Counter, defaultdict
+from collections import Counter, defaultdict, deque
 from collections.abc import Hashable, Sequence
+from itertools import pairwise
 from typing import Any, NoReturn
 
 from exactdice.simulations.abstractions._counts import Count
@@ -57,7 +58,7 @@ def gathered(kind: type, values: Any) -> Any:
     if Abstraction.SYMMETRY in current().settings.off:
         return None
     items = values.contents() if type(values) is Pile else values
-    if type(items) not in (list, tuple) or not are_labels(items):
+    if type(items) not in (list, tuple, deque) or not are_labels(items):
         return None
     table = _table(Set if kind is Set else Counter, items[0])
     if kind is list:
@@ -76,6 +77,7 @@ class SortedLabels(Lazy):
     """Two sorted lists are equal if they have the same items, whatever their names."""
 
     can_change = True
+    methods = frozenset({"sort"})
 
     def __init__(self, counts: LabelTable, size: int, plain_type: type) -> None:
         self.counts, self.size, self.plain_type = counts, size, plain_type
@@ -94,13 +96,24 @@ class SortedLabels(Lazy):
             return self if self.plain_type is tuple else SortedLabels(self.counts, self.size, tuple)
         return self.counts.keys_as_set() if name == "set" else self.counts.copy()
 
+    def sort(self, **options: object) -> None:
+        if options or self.plain_type is tuple:
+            self.plain()
+
     def __len__(self) -> int:
         return self.size
 
     def __contains__(self, value: object) -> bool:
         return value in self.counts
 
-    def __eq__(self, other: object) -> bool:
+    def __eq__(self, other: Any) -> bool:
+        if type(other) is self.plain_type and {int}.issuperset(map(type, other)):
+            is_rising = all(a < b for a, b in pairwise(other))
+            return (
+                self.counts.keys_as_set() == Set(other) and len(other) == self.size
+                if is_rising
+                else self.plain()
+            )
         if type(other) is not SortedLabels:
             self.plain()
         return self.plain_type is other.plain_type and self.counts == other.counts

@@ -20,6 +20,7 @@ from exactdice.simulations.abstractions._scalarsets import (
     Named,
     Scalarset,
     in_order,
+    is_among,
 )
 from exactdice.simulations.abstractions._sets import Set, Walk
 from exactdice.simulations.core import SUMMARY, WHOLE, Site
@@ -134,6 +135,9 @@ class LabelTable(Lazy):
     def keys_as_set(self) -> "LabelTable":
         return self._made(Set, lambda cohort: self._entry(cohort) and PRESENT)
 
+    def has_key(self, cohort: Cohort) -> bool:
+        return self._entry(cohort) is not None
+
     def __len__(self) -> int:
         return sum(x.size for x in self.scalarset.cohorts if self._entry(x)) + len(self.rest)
 
@@ -233,11 +237,14 @@ class LabelTable(Lazy):
         if type(other) is not LabelTable:
             keys = listed(other)
             if keys and not are_labels(keys):
-                return (lambda _: True) if are_all_keys(keys, self) else self.plain()
+                return self.scalarset.colour(keys, self) if self._covers(keys) else self.plain()
             return {self._place(key) for key in keys}.__contains__
         if other.plain_type is list or other.scalarset is not self.scalarset:
             self.plain()
         return (lambda x: bool(other._entry(x))) if other.offset == self.offset else self.plain()
+
+    def _covers(self, keys: list[Any]) -> bool:
+        return all(is_among(key, self.scalarset.values, self.offset) for key in keys)
 
     def _combined(self, test: Callable[[bool, bool], bool], others: Iterable[object]) -> Any:
         made = self.copy()
@@ -282,8 +289,18 @@ class LabelTable(Lazy):
     __hash__ = None  # type: ignore[assignment]
 
 
+_REFLECTED = {"ror": operator.or_, "rand": operator.and_, "rsub": operator.lt}
 _OPERATORS = {"or": "union", "and": "intersection", "sub": "difference"}
 _OPERATORS |= {"le": "issubset", "ge": "issuperset"}
+
+
+def _reflected(name: str) -> Callable[..., object]:
+    def apply(self: LabelTable, other: object) -> object:
+        if not self.is_set or type(other) is not Set:
+            self.plain()
+        return self._combined(_REFLECTED[name], [other])
+
+    return apply
 
 
 def _operator(name: str) -> Callable[..., object]:
@@ -296,6 +313,7 @@ def _operator(name: str) -> Callable[..., object]:
     return apply
 
 
+define(LabelTable, _REFLECTED, _reflected)
 define(LabelTable, [*_OPERATORS, "ior", "iand", "isub"], _operator)
 
 

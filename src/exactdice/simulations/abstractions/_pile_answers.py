@@ -13,6 +13,7 @@ from exactdice.simulations.abstractions._lazy import Lazy, Options
 from exactdice.simulations.abstractions._pile_totals import extreme, members_of, total, truths
 from exactdice.simulations.abstractions._pile_tuples import tuple_of
 from exactdice.simulations.abstractions._piles import ANSWERS, Pile
+from exactdice.simulations.abstractions._sets import Set
 from exactdice.simulations.core import WHOLE, Site, current
 from exactdice.simulations.snapshots import Freezer, Thawer
 
@@ -121,7 +122,7 @@ ANSWERS.update(
         "math.prod": _alone(_product),
         "tuple": _alone(tuple_of),
         "list": _alone(lambda pile, _: pile.copy()),
-        "set": _alone(lambda pile, site: members_of(pile, set, site)),
+        "set": _alone(lambda pile, site: members_of(pile, Set, site)),
         "collections.Counter": _alone(_counter),
         **{function.__name__: _ranking(function) for function in (sorted, max, min)},
         **{function.__name__: _truth(function) for function in (any, all)},

@@ -56,20 +56,22 @@ def whole_total(pile: Pile, site: Site) -> int:
     if len(stocks) == 1 and _spends(entries := stocks[0].entries, site):
         draws = draws_in(entries)
         if not any(is_formula(weight) for draw in draws for weight in draw.weights):
-            known += [entry for entry in entries if type(entry) is not PendingDraw]
-            entries[:] = [Spent(site) if type(x) is PendingDraw else x for x in entries]
-            return sum(map(int, known)) + sum(_sum_of(site, *pair) for pair in draws.items())
+            count = sum(draws.values())
+            rest = [x for x in entries if type(x) is not PendingDraw] if entries[count:] else []
+            known, entries[:] = known + rest, rest + [Spent(site)] * count
+            return sum(map(int, known)) + sum(sum_of_draws(site, *pair) for pair in draws.items())
     return sum(map(int, pile.contents()))
 
 
-def _sum_of(site: Site, draw: PendingDraw, count: int) -> int:
+def sum_of_draws(site: Site, draw: PendingDraw, count: int) -> int:
     if (draw, count) not in site.memo:
         faces: dict[int, int] = {}
         for value, weight in zip(draw.values, draw.weights, strict=True):
             faces[int(value)] = faces.get(int(value), 0) + weight  # type: ignore[call-overload]
         weights = weights_of(count @ Die(faces)).of
-        site.memo[draw, count] = PendingDraw(weights, weights.values())
-    found: int = site.memo[draw, count].draw()
+        site.memo[draw, count] = list(weights), list(weights.values()), sum(weights.values())
+    totals, ways, rolls = site.memo[draw, count]
+    found: int = totals[current().among(ways, rolls)]
     return found
 
 
@@ -90,13 +92,16 @@ def total(pile: Pile, site: Site) -> object:
 
 
 class Members(Lazy):
-    """The set of many fair draws, of which only the size is decided."""
+    """The different values of many fair draws, of which only the size is decided."""
 
     def __init__(self, plain_type: type, size: int, site: Site) -> None:
         self.plain_type, self.size, self.site = plain_type, size, site
 
     def plain(self) -> NoReturn:
         self.site.keep()
+
+    def attribute(self, name: str) -> object:
+        return self.size if name == "size" and hasattr(self.plain_type, name) else self.plain()
 
     def __len__(self) -> int:
         return self.size

@@ -16,6 +16,8 @@ from exactdice.simulations.abstractions._cards import (
     take,
     take_some,
 )
+from exactdice.simulations.abstractions._dealt_cards import Dealt, dealing_site
+from exactdice.simulations.abstractions._drawn_labels import are_labels
 from exactdice.simulations.abstractions._lazy import Lazy, Options, is_lazy
 from exactdice.simulations.abstractions._opaque import Opaque
 from exactdice.simulations.core import SUMMARY, Abstraction, Site, current
@@ -214,8 +216,11 @@ class Pile(Lazy):
             self.ordered().extend(more)
 
     def pop(self, index: int = -1, /) -> object:
-        if self.shuffled and type(index) is int and -len(self) <= index < len(self):
-            return take(self.slots)
+        if type(index) is int and -len(self) <= index < len(self) and not self.forgotten:
+            if (self.shuffled or _undecided(self.slots[index])) and (site := dealing_site()):
+                return Dealt(self.ordered().pop(index), site)
+            if self.shuffled:
+                return take(self.slots)
         return _read(self.ordered().pop(index))
 
     def remove(self, value: object, /) -> None:
@@ -235,6 +240,8 @@ class Pile(Lazy):
         self.slots.reverse()
 
     def sort(self, *, key: Any = None, reverse: bool = False) -> None:
+        if key is None and are_labels(labels := self.contents()):
+            labels[0].plain()  # Before their order is decided.
         values = self.in_any_order() if key is None else self.plain()
         values.sort(key=key, reverse=reverse)
         self.slots, self.shuffled, self.forgotten = values, False, None
@@ -300,7 +307,7 @@ def _slots_of(values: Iterable[object]) -> list[object]:
 
 
 class Cursor(SelfFreezing):
-    """An iterator over a `Pile`. A state drops what it has passed, if nothing else can read it."""
+    """An iterator over a list. A state drops what it has passed, if nothing else can read it."""
 
     can_change = True
 
@@ -328,7 +335,8 @@ class Cursor(SelfFreezing):
             pile, index = self.pile, self.index
             is_alone = sum(other.pile is pile for other in cursors) == 1
             if index and is_alone and not (freezer.holds(pile) or id(pile) in freezer.replaced):
-                pile, index = pile[index:], 0
+                pile = pile.rest(index) if hasattr(type(pile), "rest") else pile[index:]
+                index = 0
             return (
                 _placed_cursor,
                 number,

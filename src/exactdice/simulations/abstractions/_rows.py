@@ -19,8 +19,16 @@ from exactdice.simulations.abstractions._lazy import (
     operation,
     reflections,
 )
-from exactdice.simulations.abstractions._pile_totals import is_whole, mapped, truths, whole_total
+from exactdice.simulations.abstractions._pile_totals import (
+    is_whole,
+    mapped,
+    members_of,
+    truths,
+    whole_total,
+)
 from exactdice.simulations.abstractions._piles import Pile
+from exactdice.simulations.abstractions._ranked_floats import ranked_floats
+from exactdice.simulations.abstractions._tapes import Tape, frozen_as_tape
 from exactdice.simulations.abstractions._uniform import Uniform
 from exactdice.simulations.abstractions._unknowns import is_unknown
 from exactdice.simulations.core import WHOLE, Abstraction, Site, current
@@ -84,11 +92,14 @@ class Row(Lazy):
     def frozen(self, freezer: Freezer, site: Site) -> Hashable:
         if not self.is_lazy():
             return freezer.value(self.items, site)
+        if freezer.less and (tape := frozen_as_tape(freezer, self.items, site, self)) is not None:
+            return tape
         freezer.see(self)
+        site.item(...).aspect(Tape).level = WHOLE
         return _thawed, freezer.value(self.items, site.item(...)), self.dtype, self.site
 
     def attribute(self, name: str) -> object:
-        is_free = name in _TOTALS | _ORDER_FREE and self.dtype.kind != "f"
+        is_free = name in _TOTALS | _ORDER_FREE and (self.dtype.kind != "f" or self._is_uniform())
         if self.is_lazy() and is_free and hasattr(self.plain_type, name):
             return RowMethod(self, name)
         if name in ("dtype", "shape", "size", "ndim"):
@@ -97,7 +108,9 @@ class Row(Lazy):
 
     def answer(self, name: str, arguments: Sequence[Any], options: Options) -> object:
         module, _, function = name.rpartition(".")
-        if not self.is_lazy() or arguments or self._is_uniform() or self.dtype.kind not in "biuU":
+        if self._is_uniform() and module in ("", "numpy") and not (arguments or options):
+            return self._of_floats(name)
+        if not self.is_lazy() or arguments or self.dtype.kind not in "biuU":
             return NotImplemented
         if not module:
             is_free = name in ("sorted", "max", "min", "any", "all", "set") or (
@@ -107,6 +120,10 @@ class Row(Lazy):
             return self.items.answer(name, arguments, options) if is_free else NotImplemented
         if module == "numpy" and function in _TOTALS and not options and len(self):
             return self._total(function)
+        if name == "numpy.unique" and not options:
+            site = current().site_here().aspect(Row)
+            if (members := members_of(self.items, self.plain_type, site)) is not None:
+                return members
         if module == "numpy" and function in _ORDER_FREE and options.keys() <= _ORDER_FREE_OPTIONS:
             return getattr(sys.modules["numpy"], function)(
                 self._array(self.items.contents()), **options
@@ -116,6 +133,18 @@ class Row(Lazy):
             if name == "collections.Counter"
             else NotImplemented
         )
+
+    def _of_floats(self, name: str) -> object:
+        items, function = self.items.slots, name.removeprefix("numpy.")
+        if function in ("sum", "mean"):
+            total = sum(items[1:], items[0])
+            return total if function == "sum" else total / len(items)
+        if function in ("max", "min"):
+            return ranked_floats(function, items) or (max if function == "max" else min)(items)
+        if name in ("sorted", "numpy.sort"):
+            items = ranked_floats("sorted", items) or sorted(items)
+            return items if name == "sorted" else Row(Pile(items), self.dtype, self.site)
+        return NotImplemented
 
     def _total(self, name: str) -> object:
         kind = type(getattr(sys.modules["numpy"], name)(self.example()))
@@ -197,7 +226,7 @@ class RowMethod:
             named = {name: for_library(value) for name, value in options.items()}
             return getattr(for_library(row), self.name)(*for_library(arguments), **named)
         if self.name == "sort":
-            row.items, found = found, None
+            row.items, found = found.items if type(found) is Row else found, None
         return found
 
 

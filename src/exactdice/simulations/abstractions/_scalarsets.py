@@ -2,17 +2,20 @@
 
 No value of it has a name. A state keeps how many values there are of each description, and is the
 same under any renaming. Whatever could tell one renaming from another gives the scalarset up.
+
+In a large one, each set of constants that labels are looked for in is a colour, and a renaming
+must keep the colours.
 """
 
 from collections import Counter
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from typing import Any
 
 from exactdice.kernels.finite import hand_shares, matches
 from exactdice.simulations.core import Abstraction, Refinement, Site, current
 from exactdice.simulations.snapshots import FLAT, Freezer, Thawer
 
-_FEWEST_VALUES = 3
+_FEWEST_VALUES, _FEWEST_FOR_COLOURS, _MOST_COLOURS = 3, 21, 8
 
 
 class Named(Refinement):
@@ -25,7 +28,10 @@ class Named(Refinement):
 
 
 class Cohort:
-    """So many values that nothing has told apart. `cells` is what each column says of them."""
+    """So many values that nothing has told apart. `cells` is what each column says of them.
+
+    The number of each of their colours is a column too.
+    """
 
     __slots__ = ("cells", "size")
 
@@ -39,6 +45,22 @@ class Scalarset:
 
     def site(self) -> Site:
         return current().root.aspect((Scalarset, self.values))
+
+    def colour(self, constants: Iterable[Any], key: Any) -> Callable[[Cohort], bool]:
+        """The test for being among some constants, as a label or a table names its values."""
+        values, site = self.values, self.site()
+        found = [(x, is_among(x, values, key.offset)) for x in constants]
+        if any(is_in is None for _, is_in in found):
+            key.plain()
+        colour = frozenset(x - key.offset if key.offset else x for x, is_in in found if is_in)
+        if len(colour) in (0, len(values)):
+            return lambda _: bool(colour)
+        if (fact := ("colour", colour)) not in site.facts:
+            if len(values) < _FEWEST_FOR_COLOURS or len(site.facts) == _MOST_COLOURS:
+                key.plain()
+            raise Refinement(lambda: setattr(site, "facts", (*site.facts, fact)))
+        number = site.facts.index(fact)
+        return lambda cohort: number in cohort.cells
 
     def split(self, cohort: Cohort) -> Cohort:
         """One value of a cohort, as a cohort of its own."""
@@ -85,7 +107,14 @@ def scalarset_of(values: Any) -> Scalarset | None:
     if (key := in_order(values)) is None or not run.settings.allows(Abstraction.SYMMETRY, key):
         return None
     if key not in run.scalarsets:
-        run.scalarsets[key] = Scalarset(key, [Cohort(len(key), {})])
+        made = run.scalarsets[key] = Scalarset(key, [])
+        colours: list[Any] = [colour for _, colour in made.site().facts]
+        sizes = Counter(
+            tuple(i for i, own in enumerate(colours) if x in own)
+            for x in frozenset().union(*colours)
+        )
+        sizes[()] = len(key) - sizes.total()
+        made.cohorts = [Cohort(n, dict.fromkeys(numbers)) for numbers, n in sizes.items() if n]
     found: Scalarset = run.scalarsets[key]
     return found
 
@@ -108,6 +137,8 @@ def in_order(values: Any) -> Sequence[Any] | None:
 
 def is_among(value: object, values: Sequence[Any], offset: int) -> bool | None:
     """Whether a value equals one of these, each with the offset added. None if that is unclear."""
+    if type(value) is tuple and FLAT.issuperset(map(type, value)):
+        return type(values) is not range and value in values
     if type(value) not in FLAT:
         return None
     if type(value) is int:
@@ -138,6 +169,7 @@ class Description:
 
     def frozen(self) -> Hashable:
         numbers, sizes = self.numbers, Counter[Hashable]()
+        numbers |= {colour: ~colour for colour in range(len(self.scalarset.site().facts))}
         for number, pick in self.picks.items():
             if pick.place is None:
                 numbers[pick] = number
@@ -156,8 +188,11 @@ def _thawed(
     for number in holders:
         thawer.made[number].scalarset = scalarset
     for cells, size in sizes:
-        is_single = any(thawer.made[number].singles_out for number, _ in cells)
+        is_single = any(number >= 0 and thawer.made[number].singles_out for number, _ in cells)
         for _ in range(size if is_single else 1):
             scalarset.cohorts.append(cohort := Cohort(1 if is_single else size, {}))
             for number, cell in cells:
-                thawer.made[number].restore(cohort, cell)
+                if number < 0:
+                    cohort.cells[~number] = cell
+                else:
+                    thawer.made[number].restore(cohort, cell)

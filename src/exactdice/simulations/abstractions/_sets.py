@@ -268,8 +268,10 @@ class FrozenSet(_AnySet, frozenset[Any]):
 
 
 def _operator(method: str, in_place: bool) -> Callable[..., object]:
-    def apply(self: object, other: object) -> object:
+    def apply(self: object, other: Any) -> object:
         if not issubclass(type(other), _AnySet):
+            if in_place and is_lazy(other) and isinstance(other, set):
+                other.plain()  # It would make a new set of the two.
             return NotImplemented
         result = getattr(self, method)(other)
         return self if in_place else result

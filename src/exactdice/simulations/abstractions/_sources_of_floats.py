@@ -20,6 +20,7 @@ from exactdice.simulations.snapshots import Freezer, SelfFreezing, Thawer
 
 _RATIOS = (int, Fraction)
 _HIGHEST_DEGREE, _MOST_VARIABLES = 250, 120
+_TERM_SIZE = 8  # A term costs as much as so many values.
 
 
 class UnitInterval(SelfFreezing):
@@ -32,7 +33,7 @@ class UnitInterval(SelfFreezing):
     space: "Space | None" = None
     index = 0
     spent: Site | None = None
-    """The site that has put it in order with others, and has not kept its rank."""
+    """The site that has used it for a rank or a label, and has not kept what that says of it."""
 
     def __init__(self, low: Any = 0, high: Any = 1) -> None:
         self.low, self.high = low, high
@@ -95,7 +96,7 @@ class Space:
     def decide(self, cases: Iterable[Iterable[Affine]]) -> int:
         """Which set of inequalities holds. Just one of them must, but for ties."""
         found = _within_limit(restricted, self.density, tuple(map(tuple, cases)))
-        index, _, self.density = found[_chosen([chance for _, chance, _ in found])]
+        index, _, self.density = found[current().weighted(whole_weights([x for _, x, _ in found]))]
         return int(index)
 
 
@@ -109,10 +110,6 @@ def _within_limit(kernel: Any, density: Density, argument: object) -> Any:
         "the uniform floats that are added or compared are too many, or have no bound",
         "Use fewer, or stop the loop at a cap, which changes the answer",
     )
-
-
-def _chosen(chances: Sequence[Fraction]) -> int:
-    return current().weighted(whole_weights(chances)) if chances[1:] else 0
 
 
 def space_of(draws: Iterable[UnitInterval]) -> Space:
@@ -144,7 +141,7 @@ def form_of_draws(terms: Mapping[UnitInterval, Any], offset: Any) -> Affine:
 def hold(freezer: Freezer, value: Any, number: int, space: Space) -> None:
     """Freeze the terms of a value once all the values of its space are known.
 
-    A state keeps the law of those values alone. Where that has pieces, the run decides which.
+    A state keeps the law of those values alone.
     """
     if space not in freezer.notes:
         freezer.notes[space] = {}
@@ -155,20 +152,16 @@ def hold(freezer: Freezer, value: Any, number: int, space: Space) -> None:
 def _frozen_space(freezer: Freezer, space: Space) -> Hashable:
     density, forms = space.density, tuple(freezer.notes[space].values())
     if freezer.less:
-        forms, parts = _within_limit(marginal, density, forms)
-        density = parts[_chosen([chance for chance, _ in parts])][1]
-        freezer.size += len(density.terms) * density.degree() + len(density.polytope)
+        density, forms = _within_limit(marginal, density, forms)
+        freezer.size += _TERM_SIZE * density.length() + density.size
     return _thawed_space, density, tuple(freezer.notes[space]), forms
 
 
 def _thawed_space(
     thawer: Thawer, density: Density, numbers: Sequence[int], forms: Sequence[Affine]
 ) -> None:
-    if density.size == 1 and not density.degree():
-        ends = dict(density.polytope)
-        members = [UnitInterval(-ends[(0, 1),], ends[(0, -1),])]
-    else:
-        members = Space(density).members
+    ends = density.interval()
+    members = Space(density).members if ends is None else [UnitInterval(*ends)]
     for number, (terms, offset) in zip(numbers, forms, strict=True):
         value = thawer.made[number]
         value.terms, value.offset = {members[x]: scale for x, scale in terms}, offset

@@ -32,10 +32,10 @@ class Tape(Lazy):
     `site.tail` is how many cells are kept on each side of those that a run has read.
     """
 
-    plain_type, can_change = list, True
+    can_change = True
 
-    def __init__(self, cells: list[Any], site: Site) -> None:
-        self.cells, self.site = cells, site
+    def __init__(self, cells: list[Any], site: Site, plain_type: type = list) -> None:
+        self.cells, self.site, self.plain_type = cells, site, plain_type
         self.read: list[int] = []
         """The places that have been read in the last pass of a loop that read any."""
         self._pass = 0
@@ -44,7 +44,11 @@ class Tape(Lazy):
         self.site.keep(WHOLE)
 
     def answer(self, name: str, arguments: Sequence[object], options: Options) -> object:
-        return self.plain() if name in ANSWERS else NotImplemented
+        return (
+            self.plain()
+            if name in ANSWERS or (self.plain_type is not list and name != "len")
+            else NotImplemented
+        )
 
     def can_be_hidden(self) -> bool:
         return True
@@ -67,14 +71,22 @@ class Tape(Lazy):
         return len(self.cells)
 
     def __bool__(self) -> bool:
-        return bool(self.cells)
+        return bool(self.cells) if self.plain_type is list else self.plain()
 
     def __getitem__(self, index: Any) -> object:
+        if self.plain_type is not list and not (
+            type(index) is int and -len(self) <= index < len(self)
+        ):
+            self.plain()
         self.cells[index]  # For Python's own errors.
         if type(index) is slice:
             return Pile(list(map(self._cell, range(len(self))[index])))
         cell = self._cell(range(len(self))[index])
         return cell.read() if type(cell) is Card else cell
+
+    def rest(self, index: int) -> "Tape":
+        """What takes its place, when only an iterator that has come so far holds it."""
+        return Tape(self.cells[index:], self.site, self.plain_type)
 
     def __iter__(self) -> Cursor:
         return Cursor(self)
@@ -86,7 +98,7 @@ class Tape(Lazy):
         if freezer.less and self.read:
             self._forget(min(self.read) - self.site.tail, max(self.read) + self.site.tail)
         freezer.closing.insert(0, lambda: (_filled, number, self._stretches(freezer)))
-        return _thawed, self.site
+        return _thawed, self.site, self.plain_type
 
     def _forget(self, first: int, last: int) -> None:
         """Outside these places, all up to the nearest cell that has been read."""
@@ -133,8 +145,8 @@ def _draw_of(card: Card, freezer: Freezer) -> PendingDraw | None:
     return found
 
 
-def _thawed(thawer: Thawer, site: Site) -> object:
-    return thawer.new(Tape([], site))
+def _thawed(thawer: Thawer, site: Site, plain_type: type) -> object:
+    return thawer.new(Tape([], site, plain_type))
 
 
 def _filled(thawer: Thawer, number: int, stretches: Sequence[tuple[Hashable, int]]) -> None:
@@ -142,8 +154,8 @@ def _filled(thawer: Thawer, number: int, stretches: Sequence[tuple[Hashable, int
         thawer.made[number].cells += [thawer.one(cell)] * count
 
 
-def frozen_as_tape(freezer: Freezer, pile: Pile, site: Site) -> Hashable:
-    """A pile that is being read in order, as a tape. It is None if that cannot be."""
+def frozen_as_tape(freezer: Freezer, pile: Pile, site: Site, array: Any = None) -> Hashable:
+    """A pile that is being read in order, or the array that holds it, as a tape. Or else None."""
     if pile.shuffled or pile.forgotten or len(pile) < _FEWEST_CELLS:
         return None
     if not current().settings.allows(Abstraction.DEFERRED_CELLS):
@@ -154,11 +166,15 @@ def frozen_as_tape(freezer: Freezer, pile: Pile, site: Site) -> Hashable:
     for slot in pile.slots:
         if type(slot) is Card and slot.stock is not None:
             cells.append(slot)
-            if _draw_of(slot, freezer) is None:
-                return None
         else:
             cells.append(value := slot.value if type(slot) is Card else slot)
             if not (is_atom(value) or type(value) is Label):
                 return None
-    freezer.replaced[id(pile)] = pile, (tape := Tape(cells, own))
+    if sum(type(x) is Card and bool(_draw_of(x, freezer)) for x in cells) < _FEWEST_CELLS - 1:
+        return None
+    tape, holder = (
+        Tape(cells, own, list if array is None else array.plain_type),
+        pile if array is None else array,
+    )
+    freezer.replaced[id(holder)] = holder, tape
     return freezer.value(tape, site)

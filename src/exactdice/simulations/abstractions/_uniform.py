@@ -10,6 +10,7 @@ from typing import Any, NoReturn
 from exactdice.arithmetic import is_formula
 from exactdice.kernels.finite import whole_weights
 from exactdice.kernels.volumes import affine
+from exactdice.simulations.abstractions._drawn_labels import new_label
 from exactdice.simulations.abstractions._floats import is_float, required_exact, tagged
 from exactdice.simulations.abstractions._lazy import (
     ARITHMETIC,
@@ -20,6 +21,7 @@ from exactdice.simulations.abstractions._lazy import (
     plain_type_of,
     reflections,
 )
+from exactdice.simulations.abstractions._scalarsets import scalarset_of
 from exactdice.simulations.abstractions._sources_of_floats import (
     UnitInterval,
     form_of_draws,
@@ -27,7 +29,7 @@ from exactdice.simulations.abstractions._sources_of_floats import (
     space_of,
 )
 from exactdice.simulations.abstractions._unknowns import Unknown, continuous, is_unknown
-from exactdice.simulations.core import Abstraction, Refusal, Site, current
+from exactdice.simulations.core import WHOLE, Abstraction, Refusal, Site, current
 from exactdice.simulations.snapshots import Freezer, Thawer, is_numpy_scalar, is_users
 
 _Terms = dict[UnitInterval, Any]
@@ -77,6 +79,8 @@ class Uniform(Lazy):
         return _thawed, tuple([(freezer.value(x, site), s) for x, s in self.terms.items()]), *rest
 
     def plain(self) -> NoReturn:
+        for draw in self.terms:
+            draw.require_kept()
         continuous("a uniform float that is used in this way").plain()
 
     def example(self) -> object:
@@ -85,11 +89,27 @@ class Uniform(Lazy):
     def answer(self, name: str, arguments: Sequence[object], options: Options) -> object:
         if arguments or options:
             return NotImplemented
+        if name in ("int", "math.floor") and (label := self._as_label()) is not None:
+            return label
         if name in _ROUNDINGS:
             return sys.modules["numpy"].float64(_ROUNDINGS[name](self))  # type: ignore[operator]
         return (
             self._with(self.terms, self.offset, None, float) if name == "float" else NotImplemented
         )
+
+    def _as_label(self) -> object:
+        """Its floor, on the guess that no more of it is read."""
+        if Abstraction.SYMMETRY in current().settings.off or (alone := self.alone()) is None:
+            return None
+        (draw, scale), low, site = alone, self.offset, current().site_here().aspect(Uniform)
+        is_fair = type(scale) is type(low) is int and low >= 0 and (draw.low, draw.high) == (0, 1)
+        scalarset = scalarset_of(range(low, low + scale)) if is_fair else None
+        if scalarset is None or site.level is WHOLE:
+            return None
+        draw.require_kept()
+        draw.spent = site
+        current().branch(1)  # Loops stop as after any draw.
+        return new_label(scalarset)
 
     def _other(self, *_: object) -> Unknown:
         return continuous("this function of a uniform float")
@@ -125,6 +145,7 @@ class Uniform(Lazy):
             terms[draw] = terms.get(draw, 0) + scale
         if len(terms := {draw: scale for draw, scale in terms.items() if scale}) > 1:
             space_of(terms)
+            current().branch(1)  # Loops stop as after any draw.
         return self._with(terms, self.offset + other.offset, other)
 
     def __mul__(self, other: object) -> Any:
@@ -141,7 +162,7 @@ class Uniform(Lazy):
         return self
 
     def __sub__(self, other: object) -> Any:
-        return -(-self + other)
+        return self.plain_type(0) if other is self else -(-self + other)
 
     def __rsub__(self, other: object) -> Any:
         return -self + other

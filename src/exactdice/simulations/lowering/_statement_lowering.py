@@ -163,6 +163,11 @@ class _StatementLowering(BlockLowering):
             if is_sum and any(dotted(x) == own for x in ast.walk(part)):
                 for target in first.elts if isinstance(first, ast.Tuple) else [first]:
                     self.grows(target, rises=isinstance(getattr(part, "op", None), ast.Add))
+        if not targets[1:] and (pairs := _side_by_side(first, value)):
+            sources = [self.copied(self.value(part)) for _, part in pairs]
+            for (target, _), source in zip(pairs, sources, strict=True):
+                self.assign(target, source)
+            return
         source = self.copied(self.value(value)) if targets[1:] else self.value(value)
         for target in targets:
             self.assign(target, source)
@@ -283,3 +288,13 @@ def _field_marker(annotation: ast.expr) -> object:
         "KW_ONLY": dataclasses.KW_ONLY,
     }
     return markers.get("".join(dotted(head)[-1:]), object)
+
+
+def _side_by_side(target: ast.expr, value: ast.expr) -> list[tuple[ast.expr, ast.expr]]:
+    """The pairs of `a, b = x, y`, which needs no tuple."""
+    if not (isinstance(target, ast.Tuple) and isinstance(value, ast.Tuple)):
+        return []
+    is_plain = len(target.elts) == len(value.elts) and ast.Starred not in map(
+        type, target.elts + value.elts
+    )
+    return list(zip(target.elts, value.elts, strict=True)) if is_plain else []

@@ -11,6 +11,8 @@ from typing import Any
 from exactdice.limits import require_memory
 from exactdice.simulations.abstractions import (
     Aliased,
+    Cursor,
+    Uniform,
     Unknown,
     Walk,
     exact_number,
@@ -41,6 +43,8 @@ _VIEWS: dict[type, Callable[..., object] | None] = {
 def iterate(values: Any) -> Iterator[object]:
     """`iter`. A copy of Python's own iterator over a dict would miss later changes."""
     kind = type(values)
+    if kind is list and values and type(values[0]) is Uniform:
+        return Cursor(values)
     if kind in _DICTS:
         return Walk(values, list(values))
     if kind in _VIEWS:

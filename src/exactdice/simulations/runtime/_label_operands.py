@@ -3,31 +3,39 @@
 from types import BuiltinMethodType, MethodType
 from typing import Any
 
-from exactdice.simulations.abstractions import Label, LabelTable, Named, Pile, are_labels, as_table
+from exactdice.simulations.abstractions import (
+    Label,
+    LabelTable,
+    Named,
+    Pile,
+    are_labels,
+    as_table,
+    gathered,
+)
 from exactdice.simulations.lowering import Op, nodes
 
+_METHODS = (BuiltinMethodType, MethodType)
 _CONTAINER_FIRST = (Op.GET_ITEM, Op.SET_ITEM, Op.SET_ADD, Op.SET_UPDATE)
 
 
 def table_for(named: Named, node: nodes.Node, values: list[Any]) -> tuple[object, object] | None:
     """(container, table), where a node has done nothing yet but ask for the name of its key."""
     operands = [values[register] for register in node.reads()]
-    if type(node) is nodes.Invoke and not node.spread and operands[1:]:
-        is_method = type(operands[0]) in (BuiltinMethodType, MethodType)
-        container, key = operands[0].__self__ if is_method else None, operands[1]
-        if type(container) is list:
-            return None
+    if type(node) is nodes.Invoke and type(callee := operands[0]) in _METHODS and not node.spread:
+        container, is_index = callee.__self__, False
+        if not operands[1:]:
+            is_sort = type(container) in (list, Pile) and callee.__name__ == "sort"
+            ranked = gathered(list, container) if is_sort else None
+            return None if ranked is None else (container, ranked)
+        key = operands[1]
     elif type(node) is nodes.Apply and (node.op in _CONTAINER_FIRST or node.in_place):
-        container, key = operands[:2]
-        if node.in_place and type(container) is list:
-            return None
+        (container, key, *_), is_index = operands, node.op in (Op.GET_ITEM, Op.SET_ITEM)
     elif type(node) is nodes.Apply and node.op in (Op.IN, Op.NOT_IN):
-        key, container = operands
-        if type(container) is list:
-            return None
+        (key, container), is_index = operands, False
     else:
         return None
     keys = key.entries() if type(key) is Pile else key if type(key) in (list, tuple) else ()
     is_key = are_labels(keys) or (key is named.key and type(key) in (Label, LabelTable))
-    table = as_table(container, named.key) if is_key else None
-    return None if table is None else (container, table)
+    if not is_key or (type(container) is list and not is_index):
+        return None
+    return None if (table := as_table(container, named.key)) is None else (container, table)

@@ -15,6 +15,7 @@ from exactdice.simulations.abstractions import (
     AtLeast,
     CountedList,
     CountedRange,
+    Dealt,
     LabelTable,
     PendingDraw,
     Pile,
@@ -42,7 +43,7 @@ from exactdice.simulations.runtime._programs import Program
 from exactdice.simulations.runtime._regions import region_frame
 from exactdice.simulations.snapshots import Freezer
 
-_MOST_RUNS, _MOST_CHOICES = 3000, 24
+_MOST_RUNS, _MOST_CHOICES, _LONG_LOOP = 3000, 24, 2000
 _SEQUENCES = (range, list, tuple, str)
 
 
@@ -67,8 +68,12 @@ def like_loop(machine: Machine, like: nodes.LikePasses, read: list[int]) -> obje
     values = machine.frames[-1].values
     sink, source = values[like.sink], values[like.source]
     if not like.lists:
-        is_whole = plain_type_of(sink) is int and type(source) is CountedRange
-        items: Any = like_passes(machine, like, read) if is_whole else None
+        is_long = type(source) is CountedRange or (
+            type(source) is range and source[_LONG_LOOP:] and not source[LONGEST_LIST:]
+        )
+        items: Any = (
+            like_passes(machine, like, read) if is_long and plain_type_of(sink) is int else None
+        )
         return None if items is None else items.answer("sum", (), {})
     if type(sink) is not list or sink or type(source) not in _SEQUENCES or not machine.can_stop():
         return None
@@ -87,6 +92,8 @@ def like_passes(machine: Machine, like: nodes.LikePasses, read: list[int]) -> ob
         return None
     if type(source) is Row and source.is_lazy() and Uniform not in map(type, source.items.slots):
         source = source.items
+    if type(source) is list and source and {Dealt}.issuperset(map(type, source)):
+        source = Pile([dealt.card for dealt in source])
     kind = type(source)
     if kind is CountedRange:
         return _Passes(machine, like, read).counted(source.length) if like.repeats else None
@@ -100,6 +107,10 @@ def like_passes(machine: Machine, like: nodes.LikePasses, read: list[int]) -> ob
             if is_unordered
             else None
         )
+    if kind is LabelTable and source.order is None:
+        return _Passes(machine, like, read).over_keys(source.scalarset, source)
+    if like.sink is not None and not like.lists:
+        return _Passes(machine, like, read).counted(len(source)) if like.repeats else None
     if kind not in _SEQUENCES or not source[1:] or source[LONGEST_LIST:]:
         return None
     if kind is range and like.repeats:
@@ -157,13 +168,17 @@ class _Passes:
         entries = [law for value, count in tally for law in [self._of_value(value)] * count]
         return without_skips(Pile(entries, forgotten=table.order_site()))
 
-    def over_keys(self, scalarset: Scalarset) -> Pile | None:
-        """Each value of a scalarset in turn, where one of a cohort stands for them all."""
-        if scalarset not in self.scalarsets:
+    def over_keys(self, scalarset: Scalarset, table: LabelTable | None = None) -> Pile | None:
+        """Each value of a scalarset, or each key of a table. One stands for all of its cohort."""
+        if table is None and scalarset not in self.scalarsets:
             return None
         entries: list[object] = []
         for cohort, size in [(cohort, cohort.size) for cohort in scalarset.cohorts]:
-            entries += [self._law(new_label(scalarset, scalarset.split(cohort)))] * size
+            if table is None or table.has_key(cohort):
+                key = new_label(
+                    scalarset, scalarset.split(cohort), 0 if table is None else table.offset
+                )
+                entries += [self._law(key)] * size
         return without_skips(Pile(entries, forgotten=self.site))
 
     def _is_unchanged(self) -> bool:

@@ -254,7 +254,9 @@ class _Linker:
         machine, target, source = self.machine, node.target or 0, node.callee
         keywords, gather, spread = node.keywords, _gatherer(node.arguments), node.spread
         count = len(node.arguments) - len(keywords)
-        in_steps = machine.settings.allows(Abstraction.DEFERRED_CELLS)
+        in_steps = any(
+            map(machine.settings.allows, (Abstraction.DEFERRED_CELLS, Abstraction.VOLUMES))
+        )
         lazily = machine.settings.allows(Abstraction.LAZY_INTEGERS)
 
         def step(v: Registers) -> int:
@@ -291,11 +293,11 @@ class _Linker:
                 is_usual = result is NotImplemented
                 v[target] = call_natively(callee, arguments, options) if is_usual else result
                 return then
+            elif in_steps and (call := machine.prelude.in_steps(callee, arguments, options)):
+                callee, arguments = call
             elif kind is Native:
                 v[target] = callee.call(arguments, options)
                 return then
-            elif in_steps and (call := machine.prelude.in_steps(callee, arguments, options)):
-                callee, arguments = call
             elif kind is not Function:
                 v[target] = call_natively(callee, arguments, options)
                 return then

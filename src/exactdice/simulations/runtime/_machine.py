@@ -330,7 +330,8 @@ class Machine(Run):
             if passes > self._most_steps:
                 raise Overrun
         elif (
-            self.made > (self.entered.get(loop, 0) if passes < _PASSES_WORTH_SAVING else 0)
+            self.made
+            > (self.entered.get(loop, 0) if passes < _PASSES_WORTH_SAVING or self.lots else 0)
             or passes > _PASSES_PER_STATE
             or (loop.is_while and self.is_starting)
         ):

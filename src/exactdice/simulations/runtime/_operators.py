@@ -11,6 +11,7 @@ from exactdice.functions import in_range
 from exactdice.limits import require_memory
 from exactdice.simulations.abstractions import (
     Count,
+    Label,
     Row,
     Tagged,
     as_text,
@@ -37,6 +38,7 @@ Binary = Callable[[Any, Any], object]
 _SETTLED = frozenset({int, bool, str, list, tuple, Fraction, Count})
 _SEQUENCES = (list, tuple, str, bytes)
 _KEYS: type = type({}.keys())
+_MANY_CONSTANTS = 10_000
 _SMALLER = "Use smaller numbers"
 
 
@@ -131,6 +133,12 @@ def comparison(test: Binary) -> Binary:
 
 
 def contains(item: Any, container: Any) -> bool:
+    if type(item) is Label and (type(container) in (list, tuple, range) or is_set(container)):
+        constants = container.members() if is_set(container) else container
+        if type(constants) is range and constants[_MANY_CONSTANTS:]:
+            item.plain()
+        if constants and not any(map(is_lazy, constants)):
+            return item.is_among(constants)
     if issubclass(type(item), Count):
         kind = type(container)
         if kind is range and item.plain_type is int:

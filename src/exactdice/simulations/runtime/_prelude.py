@@ -12,14 +12,16 @@ from exactdice.simulations.abstractions import (
     Options,
     PendingDraw,
     Pile,
+    Uniform,
     is_float,
     is_unrounded,
     opaque_site,
 )
-from exactdice.simulations.core import SUMMARY, Place, Settings, Site, current
+from exactdice.simulations.core import SUMMARY, Abstraction, Place, Settings, Site, current
 from exactdice.simulations.draws import Draw, Wait
 from exactdice.simulations.lowering import Code, Definition, FileLowering, lowered
 from exactdice.simulations.runtime._callables import Function
+from exactdice.simulations.runtime._gate import Native
 from exactdice.simulations.runtime._programs import Frame, Namespace, Program
 from exactdice.simulations.snapshots import Cell
 
@@ -45,6 +47,12 @@ def joining(separator, words):
         before = separator
     return joined
 
+def summing(items):
+    summed = 0
+    for item in items:
+        summed = summed + item
+    return summed
+
 def counting(counts, items):
     for item in items:
         counts[item] += 1
@@ -64,7 +72,7 @@ _CODES = {
         Definition(x, x.name) for x in _SOURCE.body if isinstance(x, ast.FunctionDef)
     )
 }
-_LONG_PILE = 10
+_LONG_PILE, _FEW_FLOATS = 10, 4
 _FAILS = Draw("weighted", lambda weights: current().weighted(weights))
 
 
@@ -74,7 +82,7 @@ class Prelude(Namespace):
     def __init__(self, root: Site) -> None:
         programs = [Program(x, self, root) for x in _CODES]
         self.start, self.adding, self.dropping, self.keeping, *programs = programs
-        self.joining, self.counting, self.waiting = programs
+        self.joining, self.summing, self.counting, self.waiting = programs
 
     def lowered(self, definition: Definition) -> Code:
         return _CODES[definition]
@@ -98,8 +106,13 @@ class Prelude(Namespace):
     def in_steps(
         self, callee: Any, arguments: Sequence[Any], options: Options
     ) -> tuple[Function, list[object]] | None:
-        """The call that does a native function's work on a long pile, so that runs can merge."""
-        if options or len(arguments) != 1 or type(pile := arguments[0]) is not Pile:
+        """The call that does a native function's work on a long list, so that runs can merge."""
+        if options or len(arguments) != 1:
+            return None
+        if type(pile := arguments[0]) is list and pile[_FEW_FLOATS:] and type(pile[0]) is Uniform:
+            is_sum = type(callee) is Native and callee.name == "sum"
+            return (Function(self.summing), [pile]) if is_sum else None
+        if type(pile) is not Pile or not current().settings.allows(Abstraction.DEFERRED_CELLS):
             return None
         if (
             len(pile) < _LONG_PILE

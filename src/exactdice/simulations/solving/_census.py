@@ -1,6 +1,6 @@
 """What some states hold at each site: to find more counts, and to name what makes them many."""
 
-from collections import Counter, defaultdict
+from collections import Counter, defaultdict, deque
 from collections.abc import Hashable, Iterable
 from fractions import Fraction
 from typing import Any
@@ -68,7 +68,7 @@ class Census(Freezer):
             elif kind is str or (kind is list and are_atoms(value)):
                 self.lengths.setdefault(site, set()).add(len(value))
             is_wide = len(self.values[site]) > _MANY_VALUES
-            self.has_collections |= is_wide and isinstance(value, (list, set, dict))
+            self.has_collections |= is_wide and issubclass(kind, (list, set, dict, deque, Pile))
             self.has_lists |= is_wide and kind in (list, Pile)
         return frozen
 

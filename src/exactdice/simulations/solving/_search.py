@@ -115,7 +115,7 @@ class Search:
         return self.simulation.solve_calls(call)
 
     def work(self) -> int:
-        return self._work
+        return self._spent
 
     def explore(self) -> "Search":
         model = self._model.explore()
@@ -207,7 +207,7 @@ class Search:
                 return self._tried(state)
             except Unsummarised as call:
                 with self.machine.set_aside(self.heap):
-                    self._work += self.summarise(call)
+                    self._spent += self.summarise(call)
                 self.machine.begin()
 
     def _tried(self, state: Snapshot) -> tuple[Hashable, list[Count]]:
