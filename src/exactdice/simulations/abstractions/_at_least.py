@@ -27,6 +27,9 @@ class AtLeast(Lazy):
     def frozen(self, freezer: Freezer, site: Site) -> Hashable:
         return _thawed, min(self.floor, threshold_of(self.site)), self.site
 
+    def described(self, show: Callable[[object], str]) -> str:
+        return f"{self.floor}+"
+
     def __add__(self, other: object) -> "AtLeast":
         is_rising = type(other) in (int, bool) and other >= 0  # type: ignore[operator]
         return AtLeast(self.floor + other, self.site) if is_rising else self.plain()  # type: ignore[operator]

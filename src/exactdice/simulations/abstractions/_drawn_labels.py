@@ -102,6 +102,12 @@ class Label(Lazy):
     def frozen(self, freezer: Freezer, site: Site) -> Hashable:
         return _thawed, self.pick.frozen(freezer), self.offset
 
+    def described(self, show: Callable[[object], str]) -> str:
+        """Values are numbered as they appear. One that may yet equal another is a question mark."""
+        if (place := self.pick.place) is None:
+            return "?"
+        return f"#{self.scalarset.shown.setdefault(place, len(self.scalarset.shown) + 1)}"
+
     def is_like(self, other: Any) -> bool:
         """Whether a label or a table has the same names for the same values."""
         return other.scalarset is self.pick.scalarset and other.offset == self.offset

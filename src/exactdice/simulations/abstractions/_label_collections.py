@@ -1,7 +1,7 @@
 """Making tables of labels: from a plain container that a label meets, and from a list of labels."""
 
 from collections import Counter, defaultdict, deque
-from collections.abc import Hashable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from itertools import pairwise
 from typing import Any, NoReturn
 
@@ -95,6 +95,9 @@ class SortedLabels(Lazy):
         if name == "tuple":
             return self if self.plain_type is tuple else SortedLabels(self.counts, self.size, tuple)
         return self.counts.keys_as_set() if name == "set" else self.counts.copy()
+
+    def described(self, show: Callable[[object], str]) -> str:
+        return show(self.counts)
 
     def sort(self, **options: object) -> None:
         if options or self.plain_type is tuple:

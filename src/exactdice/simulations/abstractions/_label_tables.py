@@ -76,6 +76,11 @@ class LabelTable(Lazy):
         keys = None if self.order is None else freezer.items(self.order, freezer.heap.root)
         return _thawed, keys, self.plain_type, self.offset, self.usual, self.rest
 
+    def described(self, show: Callable[[object], str]) -> str:
+        if self.is_set:
+            return f"<{len(self)} of {len(self.scalarset.values)}>"
+        return f"<{', '.join(sorted(f'{n} × {show(x)}' for x, n in self.tally()))}>"
+
     def restore(self, cohort: Cohort, entry: Held) -> None:
         cohort.cells[self.column] = entry
 

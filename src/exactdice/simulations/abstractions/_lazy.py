@@ -85,6 +85,10 @@ class Lazy(Answering, SelfFreezing):
         align, width = _WIDTH.match(spec).groups("")  # type: ignore[union-attr]
         return mark(self, format("?", f"{align or '>'}{width}"))
 
+    def described(self, show: Callable[[object], str]) -> str:
+        """What a state knows of it, for the working. `show` describes a part."""
+        return ""
+
     def addend(self) -> object:
         """The plain number that it adds to a tally."""
         return self.plain()

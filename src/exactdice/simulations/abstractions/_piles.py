@@ -2,7 +2,7 @@
 
 import copy
 import operator
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from typing import Any, NoReturn
 
 from exactdice.simulations.abstractions._atoms import are_atoms, has_no_ties, is_atom
@@ -80,6 +80,9 @@ class Pile(Lazy):
     def example(self) -> list[Any]:
         values = possible_values(self.entries())
         return values if FLAT.issuperset(map(type, values)) else self.plain()
+
+    def described(self, show: Callable[[object], str]) -> str:
+        return f"<{len(self)} items>"
 
     def can_be_hidden(self) -> bool:
         objects = [x for x in self.entries() if not is_atom(x)]

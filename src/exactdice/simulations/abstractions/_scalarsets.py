@@ -42,6 +42,8 @@ class Cohort:
 class Scalarset:
     def __init__(self, values: Sequence[Any], cohorts: list[Cohort]) -> None:
         self.values, self.cohorts = values, cohorts
+        self.shown: dict[Cohort, int] = {}
+        """The number by which the working knows each value."""
 
     def site(self) -> Site:
         return current().root.aspect((Scalarset, self.values))

@@ -5,7 +5,7 @@ like cells as one stretch.
 """
 
 import itertools
-from collections.abc import Hashable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from typing import Any, NoReturn
 
 from exactdice.simulations.abstractions._atoms import is_atom
@@ -52,6 +52,10 @@ class Tape(Lazy):
 
     def can_be_hidden(self) -> bool:
         return True
+
+    def described(self, show: Callable[[object], str]) -> str:
+        known = [x for x in self.cells if type(x) not in (_Passed, PendingDraw, Card)]
+        return f"[{', '.join(['...', *map(show, known), *['...'] * bool(known)])}]"
 
     def _cell(self, index: int) -> Any:
         cells, site = self.cells, self.site

@@ -2,7 +2,7 @@
 
 import math
 import sys
-from collections.abc import Hashable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from fractions import Fraction
 from types import WrapperDescriptorType
 from typing import Any, NoReturn
@@ -82,6 +82,15 @@ class Uniform(Lazy):
         for draw in self.terms:
             draw.require_kept()
         continuous("a uniform float that is used in this way").plain()
+
+    def described(self, show: Callable[[object], str]) -> str:
+        if (alone := self.alone()) is None or is_formula(
+            alone[0].low + alone[0].high + self.offset
+        ):
+            return "<a float>"
+        draw, scale = alone
+        low, high = sorted(self.offset + scale * end for end in (draw.low, draw.high))
+        return f"<from {low} to {high}>"
 
     def example(self) -> object:
         return self.plain_type(0.5)

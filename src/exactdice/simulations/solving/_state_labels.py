@@ -8,7 +8,6 @@ from exactdice.arithmetic import brief
 from exactdice.simulations.abstractions import (
     Count,
     Drifted,
-    Pile,
     Summary,
     is_atom,
     is_float,
@@ -74,15 +73,15 @@ def _shown(value: Any, depth: int) -> str:
         return f"{value.constant}+" if register.rising else ""
     if issubclass(kind, Summary):
         return f"...{_shown(value.tail, depth)}" if value.tail else ""
-    if kind is Pile:
-        return f"<{len(value)} items>"
+    if is_lazy(value):
+        return str(value.described(lambda part: _shown(part, depth)))
     if is_atom(value) and (issubclass(kind, Enum) or not issubclass(kind, tuple)):
         if issubclass(kind, Enum):
             return str(value.name)
         return (
             brief(value) if kind in (int, str) else str(float(value) if is_float(value) else value)
         )
-    if is_lazy(value) or not depth or callable(value):
+    if not depth or callable(value):
         return ""
     if (kind in (list, tuple) or is_set(value)) and len(value) <= _MOST_ITEMS:
         ends = "[]" if kind is list else "()" if kind is tuple else "{}"
