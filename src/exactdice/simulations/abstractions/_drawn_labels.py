@@ -106,7 +106,7 @@ class Label(Lazy):
         """Values are numbered as they appear. One that may yet equal another is a question mark."""
         if (place := self.pick.place) is None:
             return "?"
-        return f"#{self.scalarset.shown.setdefault(place, len(self.scalarset.shown) + 1)}"
+        return f"v{self.scalarset.shown.setdefault(place, len(self.scalarset.shown) + 1)}"
 
     def is_like(self, other: Any) -> bool:
         """Whether a label or a table has the same names for the same values."""

@@ -79,7 +79,7 @@ class LabelTable(Lazy):
     def described(self, show: Callable[[object], str]) -> str:
         if self.is_set:
             return f"<{len(self)} of {len(self.scalarset.values)}>"
-        return f"<{', '.join(sorted(f'{n} × {show(x)}' for x, n in self.tally()))}>"
+        return f"<{', '.join(sorted(f'{n} at {show(x)}' for x, n in self.tally()))}>"
 
     def restore(self, cohort: Cohort, entry: Held) -> None:
         cohort.cells[self.column] = entry

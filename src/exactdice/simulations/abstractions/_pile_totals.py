@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Hashable
-from typing import NoReturn
+from typing import Any, NoReturn, cast
 
 from exactdice.arithmetic import is_formula
 from exactdice.dice import Die, weights_of
@@ -24,7 +24,7 @@ from exactdice.simulations.abstractions._drift import regrouped_sum
 from exactdice.simulations.abstractions._floats import is_float
 from exactdice.simulations.abstractions._lazy import Lazy
 from exactdice.simulations.abstractions._piles import Pile
-from exactdice.simulations.abstractions._projections import Projection
+from exactdice.simulations.abstractions._projections import CardField, Projection
 from exactdice.simulations.core import SUMMARY, Abstraction, Site, current
 from exactdice.simulations.snapshots import Fixed, Freezer
 
@@ -140,12 +140,16 @@ def truths(pile: Pile) -> list[bool]:
     return found
 
 
-def mapped(pile: Pile, law: Law, site: Site) -> Pile | None:
+def mapped(pile: Pile, law: Law, site: Site, memo: dict[Any, Any] | None = None) -> Pile | None:
     """The pile of `law(x)` for each x. It is None if the pile is all in place.
 
-    The two piles are in the same order, which is not kept, so both have forgotten it.
+    The two piles are in the same order, which is not kept, so both have forgotten it. A `memo`
+    lasts as long as the law stays the same.
     """
-    if site.level is SUMMARY and (hand := _projected(pile, law, site)) is not None:
+    if (
+        site.level is SUMMARY
+        and (hand := _projected(pile, law, site, {} if memo is None else memo)) is not None
+    ):
         return without_skips(Pile(hand, forgotten=site))
     known, stocks = pile.parts()
     if not stocks:
@@ -164,25 +168,31 @@ def mapped(pile: Pile, law: Law, site: Site) -> Pile | None:
     return without_skips(Pile(results, forgotten=pile.forgotten or site))
 
 
-def _projected(pile: Pile, law: Law, site: Site) -> list[object] | None:
+def _projected(pile: Pile, law: Law, site: Site, memo: dict[Any, Any]) -> list[object] | None:
     """The hand is dealt from the pack of `law(card)`, which has fewer different cards."""
+
+    def field_of(pack: CardField) -> CardField | None:
+        if pack not in memo:
+            values = list(map(law, pack.values))
+            memo[pack] = None if draws_in(values) else CardField.of(values)
+        found: CardField | None = memo[pack]
+        return found
+
     stock = _stock_of(pile)
     if stock and stock.projection and len(stock.entries) == len(pile):
-        values = list(map(law, stock.projection.pack))
-        found: list[object] | None = None if draws_in(values) else stock.projection.read(values)
-        return found
+        field = field_of(stock.projection.pack)
+        return None if field is None else cast(Projection, stock.projection).read(field)
     if (stock := _pack_of(pile)) is None:
         return None
-    pack, stock.entries = stock.entries, [Spent(site)] * len(stock.entries)
-    if draws_in(values := list(map(law, pack))) or not current().settings.allows(
-        Abstraction.PROJECTION
-    ):
-        return take_some(values, len(pile))
+    cards, stock.entries = stock.entries, [Spent(site)] * len(stock.entries)
+    field = field_of(pack := CardField.of(cards))
+    if field is None or not current().settings.allows(Abstraction.PROJECTION):
+        return take_some(list(map(law, cards)), len(pile))
     hand = Stock([Spent(site)] * len(pile))
     hand.projection = projection = Projection(pack, len(pile))
     for card in pile.slots:
         card.stock = hand
-    return projection.read(values)
+    return projection.read(field)
 
 
 def _stock_of(pile: Pile) -> Stock | None:

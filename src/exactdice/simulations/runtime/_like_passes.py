@@ -138,7 +138,9 @@ class _Passes:
         if like.sink is not None and like.lists and freezer.holds(values[like.sink]):
             self.site.keep(WHOLE)
         self.scalarsets = [x for x in freezer.notes if type(x) is Scalarset]
-        self.laws: dict[Hashable, object] = self.site.memo.setdefault(self.surroundings, {})
+        self.laws: dict[Hashable, object] = self.site.memo.setdefault(
+            (machine.heap, self.surroundings), {}
+        )
 
     def repeated(self, count: int) -> object:
         pile = without_skips(Pile([self._of_atom(0)] * count, shuffled=True))
@@ -155,7 +157,7 @@ class _Passes:
                 self.site.keep(WHOLE)
             return self._of_atom(item)
 
-        return mapped(source, law, self.site)
+        return mapped(source, law, self.site, self.laws)
 
     def in_order(self, source: Iterable[object]) -> Tape:
         cells = list(map(self._of_atom, source))
