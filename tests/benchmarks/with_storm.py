@@ -109,3 +109,34 @@ def shut_the_box(solver):
             commands.append(f"[] r={total} & {' & '.join(tiles)} -> {after} & (r'=0);")
     variables = "r : [0..12] init 0; " + " ".join(f"t{n} : bool init true;" for n in range(9))
     return _job(solver, variables, commands, f"Pmax=? [F {shut}]", "mdp")
+
+
+def herman(size=7):
+    names = [f"x{i}" for i in range(size)]
+    tokens = "+".join(f"({names[i]}={names[i - 1]} ? 1 : 0)" for i in range(size))
+    modules = [
+        f"[step] {own}={left} -> 1/2 : ({own}'=0) + 1/2 : ({own}'=1);"
+        f"[step] {own}!={left} -> ({own}'={left});"
+        for own, left in zip(names, [names[-1], *names], strict=False)
+    ]
+    rest = [f"endmodule module p{i} x{i} : [0..1]; {modules[i]}" for i in range(1, size)]
+    return _job("", "x0 : [0..1];", [modules[0], *rest], f"R=? [F {tokens}=1]")
+
+
+def nand(gates=20):
+    variables = f"stage : [0..3]; gate : [0..{gates}]; part : [0..2]; x : [0..1]; y : [0..1];"
+    variables += "".join(f"{name} : [0..{gates}];" for name in ("ones", "l", "r"))
+    done, left = "(gate'=gate+1) & (part'=0) & (x'=0) & (y'=0)", f"({gates}-gate)"
+    commands = [
+        f"[] stage<3 & gate={gates} -> (stage'=stage+1) & (gate'=0) & (l'=ones) & (r'=ones)"
+        " & (ones'=0);",
+        f"[] stage=0 & gate<{gates} & part=0 -> 9/10 : (x'=1) & (part'=1) + 1/10 : (part'=1);",
+        "[] stage=0 & part=1 -> 9/10 : (y'=1) & (part'=2) + 1/10 : (part'=2);",
+        f"[] stage>0 & stage<3 & gate<{gates} & part=0 -> (x'=min(l,1)) & (l'=max(l-1,0))"
+        " & (part'=1);",
+        f"[] stage>0 & part=1 & gate<{gates} & r<={left} -> r/{left} : (y'=1) & (r'=max(r-1,0))"
+        f" & (part'=2) + 1-r/{left} : (part'=2);",
+        f"[] part=2 & gate<{gates} & ones<{gates} -> 49/50 : (ones'=ones+1-x*y) & {done}"
+        f" + 1/50 : (ones'=ones+x*y) & {done};",
+    ]
+    return _job("", variables, commands, f"P=? [F stage=3 & 10*l<{gates}]")

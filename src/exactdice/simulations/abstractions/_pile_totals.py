@@ -148,6 +148,7 @@ def mapped(pile: Pile, law: Law, site: Site, memo: dict[Any, Any] | None = None)
     """
     if (
         site.level is SUMMARY
+        and not (pile.shuffled or pile.forgotten)
         and (hand := _projected(pile, law, site, {} if memo is None else memo)) is not None
     ):
         return without_skips(Pile(hand, forgotten=site))
@@ -157,9 +158,10 @@ def mapped(pile: Pile, law: Law, site: Site, memo: dict[Any, Any] | None = None)
     results = list(map(law, known))
     for stock in stocks:
         entries = stock.entries
-        if not _spends(entries, site):
+        if (draws := draws_in(entries)) and not _spends(entries, site):
             settle(entries)
-        mixed = {draw: _mixture(draw, law) for draw in draws_in(entries)}
+            draws = {}
+        mixed = {draw: _mixture(draw, law) for draw in draws}
         results += [mixed[x] if type(x) is PendingDraw else law(x) for x in entries]
         entries[:] = [Spent(site) if type(x) is PendingDraw else x for x in entries]
         stock.forgotten = stock.forgotten or site

@@ -4,7 +4,7 @@ import ast
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 
-from exactdice.simulations.core import MULTISET, SUMMARY, Abstraction
+from exactdice.simulations.core import FOR_LARGE_GAMES, MULTISET, SUMMARY, Abstraction
 from exactdice.simulations.lowering._expression_lowering import OPERATORS, ExpressionLowering
 from exactdice.simulations.lowering._name_scopes import Comprehension, dotted, names_in
 from exactdice.simulations.lowering._nodes import (
@@ -68,7 +68,8 @@ class LoopLowering(ExpressionLowering):
     @contextmanager
     def like_loop(self, node: ast.For, source: int) -> Iterator[LikePasses | None]:
         """Try for all the passes of a statement at once."""
-        name, lists = sink_of(node) or ("", False)
+        is_large = any(map(self.file.settings.allows, FOR_LARGE_GAMES))
+        name, lists = (sink_of(node) if is_large else None) or ("", False)
         needed = Abstraction.DEFERRED_CELLS if lists else Abstraction.COMPOUNDS
         binding = None if self.is_class or name in self.scope.globals else self.variables.get(name)
         if not (binding and not binding.in_cell and self.file.settings.allows(needed)):

@@ -194,6 +194,8 @@ class _Passes:
         return self.laws[key]
 
     def _of_atom(self, item: object) -> object:
+        if type(item) is int and item in self.laws and not self.scalarsets:
+            return self.laws[item]
         is_steady = is_atom(item) or id(item) in self.machine.heap.kept
         if not is_steady or self.scalarsets:  # What a pass draws could meet a label.
             self.site.keep(WHOLE)

@@ -56,12 +56,11 @@ def _may_be_trials(loop: Loop, passes: float | None) -> bool:
 
 def link(machine: Machine, program: Program) -> list[Step]:
     linker = _Linker(machine, program)
-    is_lazy = machine.settings.allows(Abstraction.LAZY_INTEGERS)
-    lazy = lazy_registers(program.code) if is_lazy else set()
-    return [
-        with_decided_operands(linker.step(node, pc), node, lazy, pc + 1)
-        for pc, node in enumerate(program.code.nodes)
-    ]
+    steps = [linker.step(node, pc) for pc, node in enumerate(program.code.nodes)]
+    if not linker.lazily:
+        return steps
+    lazy, pairs = lazy_registers(program.code), zip(steps, program.code.nodes, strict=True)
+    return [with_decided_operands(*pair, lazy, pc + 1) for pc, pair in enumerate(pairs)]
 
 
 def _gatherer(registers: Sequence[int]) -> Callable[[Registers], Sequence[Any]]:
@@ -72,7 +71,9 @@ def _gatherer(registers: Sequence[int]) -> Callable[[Registers], Sequence[Any]]:
 
 class _Linker:
     def __init__(self, machine: Machine, program: Program) -> None:
-        self.machine, self.program = machine, program
+        self.machine, self.program, allows = machine, program, machine.settings.allows
+        self.lazily = allows(Abstraction.LAZY_INTEGERS)
+        self.in_steps = allows(Abstraction.DEFERRED_CELLS) or allows(Abstraction.VOLUMES)
 
     def step(self, node: nodes.Node, pc: int) -> Step:
         if isinstance(node, nodes.Apply):
@@ -254,10 +255,7 @@ class _Linker:
         machine, target, source = self.machine, node.target or 0, node.callee
         keywords, gather, spread = node.keywords, _gatherer(node.arguments), node.spread
         count = len(node.arguments) - len(keywords)
-        in_steps = any(
-            map(machine.settings.allows, (Abstraction.DEFERRED_CELLS, Abstraction.VOLUMES))
-        )
-        lazily = machine.settings.allows(Abstraction.LAZY_INTEGERS)
+        in_steps, lazily = self.in_steps, self.lazily
 
         def step(v: Registers) -> int:
             callee, arguments, options = v[source], gather(v), _NO_OPTIONS
@@ -269,6 +267,9 @@ class _Linker:
             elif spread:
                 arguments, options = spread_arguments(callee, arguments[0]), arguments[1]
             kind, owner = type(callee), None
+            if kind is partial:
+                arguments, options = (*callee.args, *arguments), callee.keywords | options
+                kind = type(callee := callee.func)
             if kind is Draw:
                 if machine.stops_before_draw(arguments):
                     raise Suspend

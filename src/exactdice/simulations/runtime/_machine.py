@@ -174,10 +174,10 @@ class Machine(Run):
                 raise TypeError("__init__() should return None")
             else:
                 value = owner
-        if (
-            len(frames) < 3
-            and not self.atomic
-            and all(x.program.namespace is self.prelude for x in frames)
+        is_last = len(frames) < 3 and not self.atomic
+        if is_last and (
+            not frames
+            or frames[0].program.namespace is frames[-1].program.namespace is self.prelude
         ):
             self._leave(frame, value)
         return self.deliver(value)

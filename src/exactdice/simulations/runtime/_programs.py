@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import Any
 
 from exactdice.simulations.abstractions import written
-from exactdice.simulations.core import Place, Site
+from exactdice.simulations.core import WHOLE, Place, Site
 from exactdice.simulations.lowering import (
     Code,
     Definition,
@@ -190,7 +190,12 @@ class Frame(SelfFreezing):
                 for x, own in spot.sites
             ]
         else:
-            kept = [freeze(values[register], own) for register, own in spot.sites]
+            kept = [
+                x
+                if type(x := values[register]) is int and own.level is WHOLE and freezer.less
+                else freeze(x, own)
+                for register, own in spot.sites
+            ]
         if self.owner is None and Frame not in freezer.notes:
             return _frame, spot, tuple(kept)
         # A variable that is never read again still keeps a generator from being closed.
@@ -210,8 +215,8 @@ def _frame(
     owner: Hashable = None,
 ) -> Frame:
     frame = Frame(spot.program, values := spot.program.blank.copy(), spot.pc)
-    for register, value in zip(spot.registers, thawer.all(kept), strict=True):
-        values[register] = value
+    for register, x in zip(spot.registers, kept, strict=True):
+        values[register] = x if type(x) is int else thawer.one(x)
     for register, value in held:
         values[register] = thawer.one(value)
     frame.is_waiting, frame.owner = spot.is_waiting, owner and thawer.one(owner)

@@ -50,6 +50,7 @@ class Heap:
         self.summaries: dict[Hashable, Any] = {}
         """The law of each call that has been solved on this heap, by its first state."""
         self._views: list[Iterable[object]] = []
+        self._own_views: list[tuple[list[Iterable[object]], list[object]]] = []
         self._flat: list[object] = []
         self._has_volatile, self._classes = False, 0
         self._enums: set[type] = set()
@@ -104,7 +105,8 @@ class Heap:
         views = kept.form.views(kept.value)
         views = [*([kept] if views is None else views), _BORDER]
         self._views += views
-        self._flat += chain.from_iterable(views)
+        self._own_views.append((views, flat := list(chain.from_iterable(views))))
+        self._flat += flat
 
     def placed(
         self, value: object, site: Site, form: TypeForm, parts: Parts
@@ -130,10 +132,20 @@ class Heap:
     def changed(self) -> list[HeapObject]:
         if not self._has_volatile and all(map(is_, chain.from_iterable(self._views), self._flat)):
             return []
-        found = [kept for kept in self.watched if kept.is_volatile or kept.is_changed()]
+        found = [kept for kept in self._suspects() if kept.is_volatile or kept.is_changed()]
         if not found:  # A view has changed in a way that is of no account.
-            self._flat = list(chain.from_iterable(self._views))
+            self._flat = []
+            for views, flat in self._own_views:
+                flat[:] = chain.from_iterable(views)
+                self._flat += flat
         return found
+
+    def _suspects(self) -> list[HeapObject]:
+        return [
+            kept
+            for kept, (views, flat) in zip(self.watched, self._own_views, strict=True)
+            if kept.is_volatile or not all(map(is_, chain.from_iterable(views), flat))
+        ]
 
     def restore(self) -> None:
         for kept in self.changed():

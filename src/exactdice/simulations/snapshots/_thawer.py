@@ -33,9 +33,10 @@ class Thawer:
     def __init__(self) -> None:
         self.made: list[Any] = []
 
-    def roots(self, snapshot: Snapshot, heap: Heap) -> list[Any]:
+    def roots(self, snapshot: Snapshot, heap: Heap, is_restored: bool = False) -> list[Any]:
         """The heap too is put as the snapshot has it."""
-        heap.restore()
+        if not is_restored:
+            heap.restore()
         roots = self.all(snapshot.roots)
         if snapshot.changes or snapshot.later:
             self.all((*snapshot.changes, *snapshot.later))

@@ -24,11 +24,11 @@ def repeated_calls(states: Iterable[Any]) -> set[Hashable]:
     """The functions that are in the same states under different callers."""
     calls: dict[Hashable, Counter[Hashable]] = defaultdict(Counter)
     frames: Any
-    for frames in (state.roots for state in states if type(state) is Snapshot):
+    for frames, changes, later in (state for state in states if type(state) is Snapshot):
         for depth in range(1, min(len(frames), _DEEPEST_CALL)):
             program = frames[depth][1].program
             if program.namespace.name and not program.code.is_generator:
-                calls[program.key][frames[depth:]] += 1
+                calls[program.key][frames[depth:], changes, later] += 1
     return {key for key, x in calls.items() if len(x) > 3 and x.total() > max(2 * len(x), 100)}
 
 

@@ -98,6 +98,8 @@ class Search:
         self._largest_state = max(self._limit // _LARGEST_STATES_IN_BUDGET, _ORDINARY_STATE)
         self._work = self._spent = self._depth = self._next_layer = 0
         self._has_compounds = False
+        self._is_restored = False
+        """Whether the last run of this state has left the heap as it began."""
         self._repeats = 0
         """How many runs there have been, past three for each two moves that they found."""
         self._drops_tail_calls = simulation.settings.allows(Abstraction.TAIL_CALLS)
@@ -167,7 +169,7 @@ class Search:
 
     def _chances(self, state: Snapshot) -> _Chances:
         machine, before = self.machine, self._work
-        machine.is_starting = state is self.states[1]
+        machine.is_starting, self._is_restored = state is self.states[1], False
         chances: _Chances = {}
         cases: dict[Hashable, list[Any]] = {}
         for runs, _ in enumerate(machine.every_script(), 1):
@@ -213,10 +215,11 @@ class Search:
     def _tried(self, state: Snapshot) -> tuple[Hashable, list[Count]]:
         machine = self.machine
         counts: list[Count] = []
+        is_restored, self._is_restored = self._is_restored, False
         try:
             machine.frames.clear()
             try:
-                value = machine.resume(Thawer().roots(state, self.heap))
+                value = machine.resume(Thawer().roots(state, self.heap, is_restored))
             except Suspend:
                 if machine.replaced or not self.has_ended(machine.frames):
                     return self._stopped()
@@ -258,10 +261,12 @@ class Search:
         if freezer.size > self._largest_state:
             self.states.append(target)
             raise too_large(self._census(), len(self.states), target, self.place)
+        self._is_restored = not (target.changes or freezer.replaced)
         return target, freezer.updates
 
     def _census(self) -> Census:
         """A census of some of the states. If it finds new counts, the search starts again."""
+        self._is_restored = False
         stride = len(self.states) // _SAMPLE | 1
         census = Census(self.heap, [x for x in self.states[:1:-stride] if type(x) is Snapshot])
         if census.promote():
@@ -303,6 +308,13 @@ def _update(counts: list[Count]) -> Update:
 
 def _in_whole_weights(chances: _Chances) -> RegisterMove:
     ring = INTEGERS
+    bottom = next(iter(chances))[2]
+    if type(bottom) is int and all(
+        key[2] == bottom and type(x) is int for key, x in chances.items()
+    ):
+        common = math.gcd(*chances.values())
+        edges = [(node, top // common, update) for (node, update, _), top in chances.items()]
+        return RegisterMove(edges, bottom // common, ring)
     weights: dict[tuple[Any, Update], Any] = {}
     if all(type(top) is int and type(key[2]) is int for key, top in chances.items()):
         total: Any = math.lcm(*{key[2] for key in chances})
