@@ -44,6 +44,38 @@ def test_generated_programs(name, misses, seed):
     assert verdict(source, partial(exact_without, tuple(Abstraction)))[0] == "agreed", source
 
 
+TOP = """
+from collections import Counter
+def d(n=3): return random.randint(1, n)
+class P: score = 0
+def f(xs):
+ for _ in range(2):
+  if d(2) == 1: {change}
+ return 0
+def play():
+"""
+
+
+@pytest.mark.parametrize("change", ["xs.reverse()", "xs[0] = P()"])
+@pytest.mark.parametrize(
+    "body",
+    [
+        "a, b = P(), P(); xs = [a, b]; f(xs); return xs[0] is a",
+        "a, b = P(), P(); xs = [a, b]; [f(xs) for _ in range(2)]; return xs[0] is a",
+        "xs = [1, 2, None]; random.shuffle(xs); return xs.pop() is None",
+        "c = Counter(); c[d()] += 1; c.update(Counter([d(), d()])); return list(c.values())",
+        "t = {}; t.setdefault(d(), []).append(1); t.setdefault(d(), []); return len(t)",
+        "t = {}; t.setdefault(d(), 0); t.setdefault(d(), 1); return max(t.values())",
+        "s = set(); take = s.difference_update; s.add(d()); take([d()]); return len(s)",
+        "s = {d()}; return sum([(k in s, s.clear(), s.add(k))[0] for k in range(1, 4)])",
+        "x = [d()]; {x[0]}; return sum([(x.pop() == k, x.append(k))[0] for k in range(1, 4)])",
+    ],
+)
+def test_what_a_reduction_could_miss(body, change):
+    with eagerly():
+        assert verdict(f"{TOP.format(change=change)} {body}\n") == ("agreed", "")
+
+
 TICKET = st.frozensets(st.integers(0, 25), max_size=4).map(sorted)
 LOOKUPS = st.sampled_from(
     [
@@ -74,7 +106,12 @@ def test_labels_that_meet_constants(lookups, a, b, is_sample):
 GAINS = ["n += 1", "n += 2", "m = n", "m += 1", "n += m", "n = 1", "n -= 1"]
 SUMS = [
     *("sum(d(2) for _ in range(n))", "sum([d(2) - 1 for _ in range(1, m)])", "n", "total(n)"),
-    *("total(m)", "twice(n)", "sum(d(2) * i for i in range(n))"),
+    *(
+        "total(m)",
+        "len([1 for _ in range(n) if d(2) > 1])",
+        "twice(n)",
+        "sum(d(2) * i for i in range(n))",
+    ),
 ]
 COMPOUNDS = """
 def d(n):
@@ -190,7 +227,12 @@ ORDERS = st.sampled_from(
     [
         *("xs[0] < xs[1]", "max(xs) == xs[2]", "xs.index(min(xs))", "sorted(xs)[1] < y"),
         *("max(xs[:3]) > xs[3]", "xs == sorted(xs)", "sum(x < y for x in xs)", "min(xs) <= xs[0]"),
-        *("max(xs[0], xs[1], y) == y", "sorted(xs)[-1] == max(xs)", "max(xs) < y"),
+        *(
+            "max(xs[0], xs[1], y) == y",
+            "sorted(xs)[-1] == max(xs)",
+            "max(xs) < y",
+            "max(2 * y, 2 * xs[0]) == 2 * y",
+        ),
     ]
 )
 
@@ -211,6 +253,7 @@ def test_floats_in_order_are_ranks(reads):
         ("return random.random() + random.random()", "is continuous"),
         ("return random.gauss(0, 1) < random.random()", "is continuous"),
         ("x, y = random.random(), random.random(); return (x + y) - y <= x", "rounding"),
+        ("x = random.random(); return (x + 1) - 1 == x", "rounding"),
         ("t = n = 0\n while t < 1: t += random.random(); n += 1\n return n", "no bound"),
     ],
 )

@@ -1,13 +1,13 @@
 """`range(count)` for a count with no bound, and the list of so many like draws."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from typing import Any, NoReturn
 
 from exactdice.models import Compound
 from exactdice.simulations.abstractions._cards import PendingDraw
 from exactdice.simulations.abstractions._counts import Count, Register, count_of
 from exactdice.simulations.abstractions._lazy import Lazy, Options
-from exactdice.simulations.abstractions._pile_totals import sum_of_draws
+from exactdice.simulations.abstractions._pile_totals import SKIP, sum_of_draws
 from exactdice.simulations.core import WHOLE, Abstraction, Site, current
 from exactdice.simulations.snapshots import Freezer
 
@@ -39,13 +39,13 @@ def counted_range(ends: Sequence[Any]) -> CountedRange | None:
 
 
 class CountedList(Lazy):
-    """Only its length and its sum can be read, in the run that has made it."""
+    """Only its length or its sum can be read, in the run that has made it."""
 
     plain_type, can_change = list, True
 
     def __init__(self, length: Any, law: Any, site: Site) -> None:
         self.length, self.law, self.site = length, law, site
-        self._total: object = None
+        self._totals: dict[str, object] = {}
 
     def plain(self) -> NoReturn:
         self.site.keep(WHOLE)
@@ -54,22 +54,27 @@ class CountedList(Lazy):
         self.plain()
 
     def answer(self, name: str, arguments: Sequence[object], options: Options) -> object:
-        if arguments or options or name not in ("len", "sum"):
+        is_filtered = any(value is SKIP for value, _ in self._pairs())
+        if name == "len" and not (is_filtered or arguments or options):
+            return self.length
+        if arguments or options or name not in ("len", "sum") or self._totals.keys() - {name}:
             self.plain()
-        if name == "sum" and self._total is None:
-            self._total = self._summed()
-        return self.length if name == "len" else self._total
+        if not self._totals:
+            self._totals[name] = self._summed(name)
+        return self._totals[name]
 
-    def _summed(self) -> object:
-        law, length, run = self.law, self.length, current()
-        pairs: Any = (
-            zip(law.values, law.weights, strict=True) if type(law) is PendingDraw else [(law, 1)]
-        )
-        weights: dict[int, int] = {}
-        for value, weight in pairs:
+    def _pairs(self) -> Iterable[tuple[Any, Any]]:
+        law = self.law
+        return zip(law.values, law.weights, strict=True) if type(law) is PendingDraw else [(law, 1)]
+
+    def _summed(self, name: str) -> object:
+        length, run, weights = self.length, current(), dict[int, int]()
+        for value, weight in self._pairs():
+            value = 0 if value is SKIP else 1 if name == "len" else value
             if type(value) not in (int, bool) or type(weight) is not int:
                 self.plain()
             weights[int(value)] = weights.get(int(value), 0) + weight
+        law = PendingDraw(weights, weights.values())
         if len(weights) == 1:
             return length * min(weights)
         if type(length) is int:

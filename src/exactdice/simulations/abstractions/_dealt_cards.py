@@ -1,10 +1,11 @@
 """`Dealt`: a card that has been popped from a pile, and that is read only as part of a hand."""
 
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable
 from typing import NoReturn
 
-from exactdice.simulations.abstractions._cards import Card
-from exactdice.simulations.abstractions._lazy import Lazy
+from exactdice.simulations.abstractions._cards import Card, possible_values
+from exactdice.simulations.abstractions._drawn_labels import Avoiding
+from exactdice.simulations.abstractions._lazy import Lazy, is_lazy
 from exactdice.simulations.core import WHOLE, Abstraction, Site, current
 from exactdice.simulations.snapshots import Freezer, Thawer
 
@@ -40,10 +41,14 @@ def _thawed(thawer: Thawer, card: Hashable, site: Site) -> Dealt:
     return Dealt(thawer.one(card), site)
 
 
-def dealing_site() -> Site | None:
+def dealing_site(entries: Callable[[], list[object]]) -> Site | None:
     """The site of the `pop` that is running, if its card may be left undecided."""
     run = current()
     if run.atomic or not run.settings.allows(Abstraction.DEFERRED_CELLS):
         return None
     site = run.site_here().aspect(Dealt)
-    return site if site.level is not WHOLE and run.settings.allows(Abstraction.PROJECTION) else None
+    if site.level is WHOLE or not run.settings.allows(Abstraction.PROJECTION):
+        return None
+    # No lazy value stands for None, or for another lazy value.
+    values = possible_values(entries())
+    return None if any(x is None or is_lazy(x) or type(x) is Avoiding for x in values) else site

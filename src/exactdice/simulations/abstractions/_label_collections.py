@@ -110,7 +110,8 @@ class SortedLabels(Lazy):
         return value in self.counts
 
     def __eq__(self, other: Any) -> bool:
-        if type(other) is self.plain_type and {int}.issuperset(map(type, other)):
+        kind: Any = type(other)
+        if kind is self.plain_type and {int}.issuperset(map(type, other)):
             is_rising = all(a < b for a, b in pairwise(other))
             return (
                 self.counts.keys_as_set() == Set(other) and len(other) == self.size

@@ -32,7 +32,7 @@ PRESENT: Held = bool, True
 _OF_SETS = "add discard remove update copy clear union intersection difference issubset issuperset"
 _METHODS = {
     "set": {*_OF_SETS.split(), "isdisjoint"},
-    "dict": {"get", "values", "items", "copy", "clear"},
+    "dict": {"get", "setdefault", "values", "items", "copy", "clear"},
     "list": {"count", "copy"},
 }
 _METHODS |= {
@@ -74,7 +74,15 @@ class LabelTable(Lazy):
                     cohort.cells[self.column] = AtLeast, most
         Description.of(freezer, self.scalarset, number).numbers[self.column] = number
         keys = None if self.order is None else freezer.items(self.order, freezer.heap.root)
-        return _thawed, keys, self.plain_type, self.offset, self.usual, self.rest
+        return (
+            _thawed,
+            self.scalarset.values,
+            keys,
+            self.plain_type,
+            self.offset,
+            self.usual,
+            self.rest,
+        )
 
     def described(self, show: Callable[[object], str]) -> str:
         if self.is_set:
@@ -176,6 +184,11 @@ class LabelTable(Lazy):
         entry = self._entry(self._place(key))
         return default if entry is None else self._value(entry)
 
+    def setdefault(self, key: object, default: object = None, /) -> object:
+        if key not in self:
+            self[key] = default
+        return self[key]
+
     def values(self) -> "TableValues":
         return TableValues(self)
 
@@ -224,8 +237,10 @@ class LabelTable(Lazy):
         for other in others:
             if self.is_set:
                 self._become(self.union(other))
-            elif others[1:] or not are_labels(
-                keys := (listed if self.order is None else list)(other)
+            elif (
+                others[1:]
+                or isinstance(other, dict)
+                or not are_labels(keys := (listed if self.order is None else list)(other))
             ):
                 self.plain()
             else:
@@ -339,8 +354,11 @@ def are_all_keys(values: Any, key: Label | LabelTable) -> bool:
     return not key.offset and found == own
 
 
-def _thawed(thawer: Thawer, keys: Sequence[Hashable] | None, *parts: Any) -> LabelTable:
+def _thawed(
+    thawer: Thawer, values: Sequence[Any], keys: Sequence[Hashable] | None, *parts: Any
+) -> LabelTable:
     made: LabelTable = thawer.new(LabelTable(*parts))
+    made.scalarset = Scalarset(values, [])  # For a method or an iterator that is made again first.
     made.order = None if keys is None else thawer.all(keys)
     return made
 

@@ -220,7 +220,9 @@ class Pile(Lazy):
 
     def pop(self, index: int = -1, /) -> object:
         if type(index) is int and -len(self) <= index < len(self) and not self.forgotten:
-            if (self.shuffled or _undecided(self.slots[index])) and (site := dealing_site()):
+            if (self.shuffled or _undecided(self.slots[index])) and (
+                site := dealing_site(self.entries)
+            ):
                 return Dealt(self.ordered().pop(index), site)
             if self.shuffled:
                 return take(self.slots)

@@ -32,7 +32,7 @@ def ranked_floats(name: str, values: Sequence[Any]) -> Any:
 def _order_statistics(values: Sequence[Uniform]) -> list[Uniform] | None:
     """Independent like draws in order, on the guess that they are not read again."""
     site = current().site_here().aspect(Uniform)
-    draws = [alone for x in values if (alone := x.alone()) and not x.is_mixed]
+    draws = [alone for x in values if (alone := x.alone())]
     if site.level is WHOLE or len({draw for draw, _ in draws}) < len(values):
         return None
     pairs = zip(draws, values, strict=True)

@@ -9,6 +9,7 @@ must keep the colours.
 
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Sequence
+from functools import partial
 from typing import Any
 
 from exactdice.kernels.finite import hand_shares, matches
@@ -42,6 +43,7 @@ class Cohort:
 class Scalarset:
     def __init__(self, values: Sequence[Any], cohorts: list[Cohort]) -> None:
         self.values, self.cohorts = values, cohorts
+        self.descriptions: dict[Hashable, Hashable] = {}
         self.shown: dict[Cohort, int] = {}
         """The number by which the working knows each value."""
 
@@ -164,12 +166,12 @@ class Description:
         """The value of that number is given its scalarset and its cells by `restore`."""
         if scalarset not in freezer.notes:
             freezer.notes[scalarset] = Description(scalarset)
-            freezer.closing.append(freezer.notes[scalarset].frozen)
+            freezer.closing.append(partial(freezer.notes[scalarset].frozen, freezer))
         columns: Description = freezer.notes[scalarset]
         columns.holders.append(number)
         return columns
 
-    def frozen(self) -> Hashable:
+    def frozen(self, freezer: Freezer) -> Hashable:
         numbers, sizes = self.numbers, Counter[Hashable]()
         numbers |= {colour: ~colour for colour in range(len(self.scalarset.site().facts))}
         for number, pick in self.picks.items():
@@ -179,7 +181,9 @@ class Description:
                 self.extra.setdefault(pick.place, []).append((number, True))
         for cohort in self.scalarset.cohorts:
             cells = [(numbers[x], cell) for x, cell in cohort.cells.items() if x in numbers]
-            sizes[frozenset([*cells, *self.extra.get(cohort, ())])] += cohort.size
+            sizes[key := frozenset([*cells, *self.extra.get(cohort, ())])] += cohort.size
+            if not freezer.less:  # Within a run, a renaming is a change.
+                freezer.objects.append(self.scalarset.descriptions.setdefault(key, key))
         return _thawed, self.scalarset.values, tuple(self.holders), frozenset(sizes.items())
 
 

@@ -270,7 +270,7 @@ class FrozenSet(_AnySet, frozenset[Any]):
 def _operator(method: str, in_place: bool) -> Callable[..., object]:
     def apply(self: object, other: Any) -> object:
         if not issubclass(type(other), _AnySet):
-            if in_place and is_lazy(other) and isinstance(other, set):
+            if in_place and is_lazy(other) and issubclass(other.plain_type, set):
                 other.plain()  # It would make a new set of the two.
             return NotImplemented
         result = getattr(self, method)(other)

@@ -54,17 +54,13 @@ def chance_of(value: Any) -> Any:
 
 
 class Uniform(Lazy):
-    """offset + the sum of scale x draw. It `is_mixed` if two such values went into it."""
+    """offset + the sum of scale x draw. Two with the same `recipe` are rounded alike."""
 
     def __init__(
-        self, terms: _Terms, offset: Any = 0, plain_type: type = float, is_mixed: bool = False
+        self, terms: _Terms, offset: Any = 0, plain_type: type = float, recipe: object = None
     ) -> None:
-        self.terms, self.offset, self.plain_type, self.is_mixed = (
-            terms,
-            offset,
-            plain_type,
-            is_mixed,
-        )
+        self.terms, self.offset, self.plain_type = terms, offset, plain_type
+        self.recipe = recipe or object()
 
     def alone(self) -> tuple[UnitInterval, Any] | None:
         """Its draw and its scale, if it has just one, which has met no other."""
@@ -72,7 +68,7 @@ class Uniform(Lazy):
         return first if first and first[0].space is None else None
 
     def frozen(self, freezer: Freezer, site: Site) -> Hashable:
-        number, rest = freezer.see(self), (self.offset, self.plain_type, self.is_mixed)
+        number, rest = freezer.see(self), (self.offset, self.plain_type)
         if self.terms and not self.alone():
             hold(freezer, self, number, space_of(self.terms))
             return _thawed, (), 0, *rest[1:]
@@ -103,7 +99,9 @@ class Uniform(Lazy):
         if name in _ROUNDINGS:
             return sys.modules["numpy"].float64(_ROUNDINGS[name](self))  # type: ignore[operator]
         return (
-            self._with(self.terms, self.offset, None, float) if name == "float" else NotImplemented
+            Uniform(self.terms, self.offset, float, self.recipe)
+            if name == "float"
+            else NotImplemented
         )
 
     def _as_label(self) -> object:
@@ -126,14 +124,14 @@ class Uniform(Lazy):
     def _meets_numpy(self, other: object) -> bool:
         return self.plain_type is not float or is_numpy_scalar(plain_type_of(other))
 
-    def _with(self, terms: _Terms, offset: object, other: object, kind: Any = None) -> "Uniform":
-        kind = kind or (sys.modules["numpy"].float64 if self._meets_numpy(other) else float)
-        return Uniform(terms, offset, kind, self.is_mixed or type(other) is Uniform)
+    def _with(self, terms: _Terms, offset: object, other: object, step: object = None) -> "Uniform":
+        """With no `step`, it is the same float."""
+        kind = sys.modules["numpy"].float64 if self._meets_numpy(other) else float
+        return Uniform(terms, offset, kind, (self.recipe, step) if step else self.recipe)
 
-    def _scaled(self, factor: Any, other: object) -> Any:
-        made = self._with(
-            {x: s * factor for x, s in self.terms.items()}, self.offset * factor, other
-        )
+    def _scaled(self, factor: Any, other: object, sign: str) -> Any:
+        terms, step = {x: s * factor for x, s in self.terms.items()}, factor != 1 and (sign, other)
+        made = self._with(terms, self.offset * factor, other, step)
         return made if factor else made.plain_type(0)
 
     def _truth(self, truth: bool, other: object) -> Any:
@@ -145,7 +143,9 @@ class Uniform(Lazy):
             return (
                 self._other()
                 if number is None
-                else self._with(self.terms, self.offset + number, other)
+                else self._with(
+                    self.terms, self.offset + number, other, number != 0 and ("+", other)
+                )
             )
         if not current().settings.allows(Abstraction.VOLUMES):
             return continuous("this function of two uniform floats", Abstraction.VOLUMES)
@@ -155,12 +155,12 @@ class Uniform(Lazy):
         if len(terms := {draw: scale for draw, scale in terms.items() if scale}) > 1:
             space_of(terms)
             current().branch(1)  # Loops stop as after any draw.
-        return self._with(terms, self.offset + other.offset, other)
+        return self._with(terms, self.offset + other.offset, other, other.recipe)
 
     def __mul__(self, other: object) -> Any:
         if (number := chance_of(other)) is None or is_formula(number):
             return self._other()
-        return self._scaled(number, other)
+        return self._scaled(number, other, "*")
 
     __radd__, __rmul__ = __add__, __mul__
 
@@ -181,7 +181,7 @@ class Uniform(Lazy):
             return self._other()
         if not number:
             return self.example() / other
-        return self._scaled(Fraction(1, number), other)
+        return self._scaled(Fraction(1, number), other, "/")
 
     def __floordiv__(self, other: object) -> Any:
         quotient = self / other
@@ -214,7 +214,7 @@ class Uniform(Lazy):
             for draw in (*self.terms, *other.terms) if self is not other else ():
                 draw.require_kept()
             return self is other
-        if self.is_mixed or other.is_mixed:
+        if self.recipe != other.recipe:
             raise _tie()
         return True
 
@@ -313,7 +313,7 @@ class Uniform(Lazy):
 
 def _tie() -> Refusal:
     return Refusal(
-        "a sum of uniform floats ties in exact arithmetic, so that rounding would decide",
+        "this float ties in exact arithmetic, so that rounding would decide",
         "Compare it with something that it cannot equal",
     )
 

@@ -41,7 +41,7 @@ from exactdice.simulations.lowering import nodes, registers_in
 from exactdice.simulations.runtime._machine import Machine
 from exactdice.simulations.runtime._programs import Program
 from exactdice.simulations.runtime._regions import region_frame
-from exactdice.simulations.snapshots import Freezer
+from exactdice.simulations.snapshots import Freezer, watch
 
 _MOST_RUNS, _MOST_CHOICES, _LONG_LOOP = 3000, 24, 2000
 _SEQUENCES = (range, list, tuple, str)
@@ -216,6 +216,7 @@ class _Passes:
                 value = self.site.keep(WHOLE) if value[1:] else value[0] if value else SKIP
             return value.plain() if type(value) is AtLeast else value
 
+        is_unchanged = watch(machine.heap, self.held)
         values: list[object] = []
         chances: list[object] = []
         rescue, machine.rescue, ways = machine.rescue, None, machine.apart(one_pass)
@@ -223,7 +224,7 @@ class _Passes:
             for value, top, bottom in ways:
                 is_long = len(values) > _MOST_RUNS or machine.made > _MOST_CHOICES
                 is_simple = is_atom(value) and machine.gap is None and not machine.closable
-                if is_long or not (is_simple and self._is_unchanged()):
+                if is_long or not (is_simple and is_unchanged()):
                     self.site.keep(WHOLE)
                 values.append(value)
                 is_symbolic = is_formula(top) or is_formula(bottom)

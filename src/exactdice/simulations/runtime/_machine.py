@@ -29,7 +29,7 @@ from exactdice.simulations.runtime._label_operands import table_for
 from exactdice.simulations.runtime._placeholders import placeholder, refine_operands
 from exactdice.simulations.runtime._prelude import Prelude
 from exactdice.simulations.runtime._programs import SWITCH, Frame, Namespace, Program, Step
-from exactdice.simulations.snapshots import Freezer, Heap
+from exactdice.simulations.snapshots import Heap, watch
 
 _DEEPEST = 3000
 _PASSES_PER_STATE = 1000  # A loop that draws nothing is still stopped this often, to see it repeat.
@@ -378,9 +378,9 @@ class Machine(Run):
         hidden, rescue = self.hidden, self.rescue
         self.atomic, self.rescue = self.atomic + 1, None
         try:
-            before, made = Freezer(self.heap).snapshot(held), self.made
+            is_unchanged, made = watch(self.heap, held), self.made
             work()
-            return self.made == made and Freezer(self.heap).snapshot(held) == before
+            return self.made == made and is_unchanged()
         except (Refinement, StartOver, Unsummarised, ExactDiceError, KeyboardInterrupt):
             raise
         except BaseException:

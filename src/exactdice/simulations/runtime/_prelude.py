@@ -35,9 +35,9 @@ def adding(total, call):
 def dropping(call):
     call()
 
-def keeping(function, arguments, options, check):
+def keeping(function, arguments, options, parts, check):
     result = function(*arguments, **options)
-    check(function, arguments, options)
+    check(function, arguments, options, parts)
     return result
 
 def joining(separator, words):

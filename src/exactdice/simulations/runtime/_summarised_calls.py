@@ -21,23 +21,25 @@ class _PlainFreezer(Freezer):
         return super().value(value, site)
 
 
-def _snapshot(*held: object) -> Snapshot | None:
-    """Of all that a call can reach. It is None unless that is fully decided."""
+def _snapshot(held: Sequence[object], objects: list[object] | None = None) -> Snapshot | None:
+    """Of all that a call can reach, which goes into `objects`. It is None unless all is decided."""
     machine: Any = current()
+    freezer = _PlainFreezer(machine.heap)
+    freezer.objects = [] if objects is None else objects
     try:
-        return _PlainFreezer(machine.heap).snapshot(held)
+        return freezer.snapshot(held)
     except (_HasLazyValue, Refusal):
         return None
 
 
 class _Unchanged(Fixed):
-    """The check, at the end of a call, that all is as it was."""
+    """The check, at the end of a call, that all is as it was, and each object in its place."""
 
-    def __init__(self, before: Snapshot) -> None:
+    def __init__(self, before: Snapshot | None) -> None:
         self.before = before
 
     def __call__(self, function: Function, *given: object) -> None:
-        if _snapshot(function, *given) != self.before:
+        if _snapshot((function, *given)) != self.before or self.before is None:
             current().settings.give_up(Abstraction.SUMMARIES, function.program.key)
 
 
@@ -47,10 +49,12 @@ def summarised(
     """The result, or NotImplemented if the call must be made."""
     if machine.searching or machine.gap is not None or machine.streams.fresh:
         return NotImplemented
-    if (key := _snapshot(*(call := (function, tuple(arguments), dict(options))))) is None:
+    call, objects = (function, tuple(arguments), dict(options)), list[object]()
+    if (key := _snapshot(call, objects)) is None:
         return NotImplemented
     if key not in machine.heap.summaries:
-        frame = machine.frame_for(Function(machine.prelude.keeping), [*call, _Unchanged(key)], None)
+        given = [*call, parts := tuple(objects), _Unchanged(_snapshot((*call, parts)))]
+        frame = machine.frame_for(Function(machine.prelude.keeping), given, None)
         raise Unsummarised((key, Freezer(machine.heap).snapshot([frame])), function.program.key)
     if (law := machine.heap.summaries[key]) is None:  # It is being solved.
         return NotImplemented

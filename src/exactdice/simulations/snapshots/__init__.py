@@ -8,6 +8,7 @@ from exactdice.simulations.snapshots._freezer import (
     adopt_if_plain,
     frozen_list,
     frozen_value,
+    watch,
 )
 from exactdice.simulations.snapshots._heap import Heap, HeapObject
 from exactdice.simulations.snapshots._kinds import (

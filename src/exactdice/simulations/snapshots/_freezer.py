@@ -6,7 +6,9 @@ A frozen value is an int, a string, None, something shared, or `(function, *part
 
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from enum import Enum
+from itertools import compress
 from numbers import Rational
+from operator import is_
 from types import BuiltinMethodType, FunctionType, MethodWrapperType
 from typing import Any
 
@@ -49,7 +51,8 @@ class Freezer:
         self.size = 0
         self.adopts = False
         """Whether a long list of plain objects joins the heap, since nothing has been drawn."""
-        self._alive: list[object] = []
+        self.objects: list[object] = []
+        """Those that have been numbered, and any others that equal ones cannot stand for."""
 
     def snapshot(self, roots: Iterable[object]) -> Snapshot:
         heap, root = self.heap, self.heap.root
@@ -98,7 +101,7 @@ class Freezer:
     def see(self, value: object) -> int:
         """Number an object, which is then made once however many hold it."""
         self.seen[id(value)] = number = len(self.seen)
-        self._alive.append(value)
+        self.objects.append(value)
         return number
 
     def holds(self, value: object) -> bool:
@@ -137,6 +140,22 @@ class Freezer:
         self.see(value)
         filling = self._filling(value, site, form, parts._replace(core=()))
         return thaw.built, form, kind, parts.detail, core, *filling
+
+
+def watch(heap: Heap, held: Sequence[object]) -> Callable[[], bool]:
+    """The test of whether some values are still as they are now, and hold the very same objects."""
+    before, second = (first := Freezer(heap)).snapshot(held), Freezer(heap)
+    if first.objects and second.snapshot(held) != before:
+        return lambda: False
+    # Some objects are made afresh for each snapshot.
+    lasting = [a is b for a, b in zip(first.objects, second.objects, strict=False)]
+
+    def is_unchanged() -> bool:
+        if (now := Freezer(heap)).snapshot(held) != before or len(now.objects) != len(lasting):
+            return False
+        return all(compress(map(is_, first.objects, now.objects), lasting))
+
+    return is_unchanged
 
 
 def _not_kept(value: object, site: Site) -> Refusal:

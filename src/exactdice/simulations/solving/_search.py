@@ -313,7 +313,7 @@ def _in_whole_weights(chances: _Chances) -> RegisterMove:
         key[2] == bottom and type(x) is int for key, x in chances.items()
     ):
         common = math.gcd(*chances.values())
-        edges = [(node, top // common, update) for (node, update, _), top in chances.items()]
+        edges: Any = [(node, top // common, update) for (node, update, _), top in chances.items()]
         return RegisterMove(edges, bottom // common, ring)
     weights: dict[tuple[Any, Update], Any] = {}
     if all(type(top) is int and type(key[2]) is int for key, top in chances.items()):
