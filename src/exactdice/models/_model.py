@@ -52,6 +52,8 @@ class Wording(NamedTuple):
     too_large: str
     """The remedy for passing a limit."""
     none_as_state: Callable[[], InputError]
+    leaves_bar: bool = True
+    """Whether its progress bar stays when the work is done."""
 
 
 CHAIN = Wording(
@@ -131,7 +133,8 @@ class Model:
     def _explore(self, nodes: Iterable[int], whole: bool) -> None:
         before = len(self.states), len(self.totals), copy(self.meter)
         try:
-            with progress_bar(self.progress and whole, "exploring", "states") as report:
+            shows, leaves = self.progress and whole, self.wording.leaves_bar
+            with progress_bar(shows, "exploring", "states", leave=leaves) as report:
                 self._expand(nodes, whole, report)
         except BaseException:
             self._forget(*before)

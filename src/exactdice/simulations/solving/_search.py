@@ -53,7 +53,7 @@ _REPEATS_WORTH_SAVING = 100
 _DEEPEST_RECURSION = 150
 _DEPTH_AT_DOUBLE_COST = 200
 _LARGEST_STATES_IN_BUDGET, _ORDINARY_STATE = 50, 10_000  # A state's size is its number of values.
-WORDING = Wording("simulation", TOO_LARGE, none_as_state)
+WORDING = Wording("simulation", TOO_LARGE, none_as_state, leaves_bar=False)
 _Chances = dict[tuple[Hashable, Update, Any], Any]
 """{(target, update, bottom): top}, where the chance is top / bottom."""
 
