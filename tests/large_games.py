@@ -139,6 +139,16 @@ def each_die_beats_the_last():
     return all(faces[i] < faces[i + 1] for i in range(5))
 
 
+@has_mean(60 * F(5, 6) ** 8)
+def decay():
+    is_left = [True] * 60
+    for _ in range(8):
+        for atom in range(len(is_left)):
+            if is_left[atom] and d() == 6:
+                is_left[atom] = False
+    return is_left.count(True)
+
+
 def path_length(size):
     if not size:
         return 0

@@ -71,6 +71,9 @@ full, left = dict.fromkeys(range(1, 4), 0), set(range(1, 4))""",
             x = Counter({H} + [y]).most_common(1)[0][0]; random.shuffle(hand)
             counts = counts.copy()
             x = max(counts, key=counts.get, default=y); boxes[x] = {T}
+            for v in boxes:@  if v > 1:@    n = 7@    break; for v in {C}.values():@  n += v > 1
+            for f in range(1, 4):@  if counts[f] > 1:@    return n; for v in {S}:@  n += v in other
+            for v in {H}:@  if v in seen:@    seen.add(x)@    break
             | seen.add(1); boxes[0] += 1; counts[{X}] -= 1; table[{X}] = {X}; hand.sort()
             left.remove({X}); x = left.pop(); boxes = boxes[::-1]; SHARED[0] = x; del full[{X}]""",
         "R": "{N}; {T}; {N}; {T}; sorted({C}.values()) | {X}; boxes; sorted({S}); list({C})",
@@ -96,6 +99,19 @@ full, left = dict.fromkeys(range(1, 4), 0), set(range(1, 4))""",
             for i in range(3):@  if {T}:@    break; for v in xs:@  n = n * v % 3
             | xs[i] = 2; ys = xs; ys = xs[:]; xs = xs[::-1]; xs += xs[:1]""",
         "R": "n; n; {N}; {T} | xs; ys",
+    },
+    "independent cells": {
+        "start": "n, i = 0, 0\n{A}\nys = [1]",
+        "A": "xs = [0] * 3; xs = [False] * 2; xs = [d(2) for _ in range(2)] | xs = [0, 1, 0]",
+        "P": """xs[i] += d(2) == 1; xs[i] = xs[i] or d(2) > 1; xs[i] = d(2) + n
+            if not xs[i]:@    xs[i] = d(2); v = d(2)@  xs[i] = max(xs[i], v)
+            | xs[i] += i + d(2); xs[i] = xs[i - 1] + d(2); xs[i] = n = d(2); xs[i] = ys[0] + d(2)
+            xs[i] = [d(2)][0] if xs[i] else 1@  i = 0; if d(2) > 1:@    del xs[i]""",
+        "T": "sum(xs) > 1; xs[0] == xs[1]; all(xs)",
+        "B": """for i in range(len(xs)):@  {P}; for i in range(len(xs)):@  {P}; n += sum(xs)
+            xs = [v or d(2) > 1 for v in xs] | for i in range(2):@  {P}; ys = xs
+            ys = xs[:]; n = i""",
+        "R": "sum(xs); xs; {T} | (ys, xs); n",
     },
     "summaries": {
         "top": """def f(k, xs=()):
@@ -131,7 +147,9 @@ def g(k):
         "N": """len(set({H})); len({{s for _, s in hand}}); max(Counter({H}).values(), default=0); n
             sum(r for r, _ in hand) | hand[0][0]; {H}.count("x"); len(set(zip(ranks, suits)))""",
         "T": "{N} == 1; {N} > {N}; sorted(Counter({H}).values()) == [1, 2] | (1, 'x') in hand",
-        "B": "n += {N}; ranks = {H}; suits = {H}; n += d(2) | hand.reverse(); hand.append(PACK[0])",
+        "B": """n += {N}; ranks = {H}; suits = {H}; n += d(2)
+            for r, s in hand:@  if s == 'x':@    n += r; for c in hand:@  if c[0] > 2:@    return n
+            | hand.reverse(); hand.append(PACK[0]); for r, s in hand:@  n += r / 2""",
         "R": "{N}; {T}; n; ({N}, {N}) | sorted({H}); ranks; hand",
     },
 }

@@ -2,7 +2,15 @@
 
 from exactdice.simulations.abstractions._at_least import AtLeast
 from exactdice.simulations.abstractions._atoms import are_atoms, has_own_order, identity, is_atom
-from exactdice.simulations.abstractions._cards import PendingDraw, Spent, Stock, draw_of, take
+from exactdice.simulations.abstractions._cards import (
+    PendingDraw,
+    Spent,
+    Stock,
+    draw_of,
+    draws_in,
+    possible_values,
+    take,
+)
 from exactdice.simulations.abstractions._counted_lists import (
     CountedList,
     CountedRange,
@@ -56,6 +64,8 @@ from exactdice.simulations.abstractions._pile_totals import (
     Members,
     is_whole,
     mapped,
+    mixture,
+    whole_total,
     without_skips,
 )
 from exactdice.simulations.abstractions._piles import Cursor, Pile

@@ -161,7 +161,7 @@ def mapped(pile: Pile, law: Law, site: Site, memo: dict[Any, Any] | None = None)
         if (draws := draws_in(entries)) and not _spends(entries, site):
             settle(entries)
             draws = {}
-        mixed = {draw: _mixture(draw, law) for draw in draws}
+        mixed = {draw: mixture(draw, law) for draw in draws}
         results += [mixed[x] if type(x) is PendingDraw else law(x) for x in entries]
         entries[:] = [Spent(site) if type(x) is PendingDraw else x for x in entries]
         stock.forgotten = stock.forgotten or site
@@ -223,7 +223,7 @@ def extreme(pile: Pile, largest: bool, site: Site) -> int | None:
     return pack[current().weighted(first_in_hand(len(pack), len(pile)))]
 
 
-def _mixture(draw: PendingDraw, law: Law) -> object:
+def mixture(draw: PendingDraw, law: Law) -> object:
     laws = map(law, draw.values)
     parts = [(x.values, x.weights) if type(x) is PendingDraw else ((x,), (1,)) for x in laws]
     return draw_of(mixed_draw(parts, draw.weights))

@@ -16,7 +16,7 @@ from exactdice.simulations.abstractions._piles import ANSWERS, Cursor, Pile
 from exactdice.simulations.core import WHOLE, Abstraction, Refinement, Site, current
 from exactdice.simulations.snapshots import Fixed, Freezer, Thawer
 
-_WIDEST_WINDOW, _FEWEST_CELLS = 16, 5
+_WIDEST_WINDOW, _MOST_WIDENINGS, _FEWEST_CELLS = 16, 7, 5
 
 
 class _Passed(Fixed):
@@ -61,9 +61,11 @@ class Tape(Lazy):
         cells, site = self.cells, self.site
         if (cell := cells[index]) is _PASSED:
             gaps = (abs(i - index) for i, x in enumerate(cells) if x is not _PASSED)
-            if (window := site.tail + min(gaps, default=len(cells))) > _WIDEST_WINDOW:
+            if (
+                window := site.tail + min(gaps, default=len(cells))
+            ) > _WIDEST_WINDOW or site.raises == _MOST_WIDENINGS:
                 self.plain()
-            raise Refinement(lambda: setattr(site, "tail", window))
+            raise Refinement(lambda: vars(site).update(tail=window, raises=site.raises + 1))
         if type(cell) is PendingDraw:
             cell = cells[index] = Card(Stock([cell]))
         if self._pass != (now := current().passes):

@@ -53,6 +53,8 @@ class Run(ABC):
         self.streams = Streams()
         self.script: list[list[int]] = []
         """[option taken, options] for each choice. A run follows it, and extends it."""
+        self.at_random: Callable[[int], int] | None = None
+        """What chooses each option, in a run that only looks ahead."""
         self.chance_done = 0.0
         """Roughly the chance of the runs made from this state. It only guides the budget."""
         self.atomic = 0
@@ -162,7 +164,7 @@ class Run(ABC):
         if made == len(script):
             if made > _MOST_CHOICES:
                 raise Overrun
-            script.append([0, options])
+            script.append([self.at_random(options) if self.at_random else 0, options])
         self.made = made + 1
         self.width *= options
         return script[made][0]

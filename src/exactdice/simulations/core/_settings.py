@@ -44,6 +44,8 @@ class Abstraction(IntEnum):
     """Like passes that are as many as a count with no bound are a compound sum."""
     DEFERRED_CELLS = auto()
     """A cell of a drawn list is decided when it is read, and forgotten once reads pass it."""
+    INDEPENDENT_CELLS = auto()
+    """A loop that takes each cell of a list by itself acts on the law of one."""
     SYMMETRY = auto()
     """Drawn values that are only compared with each other for equality have no names."""
     PROJECTION = auto()
@@ -60,7 +62,12 @@ class Abstraction(IntEnum):
     """A loop over stored results keeps, beside what it stores, only the items that it has read."""
 
 
-FOR_LARGE_GAMES = Abstraction.COMPOUNDS, Abstraction.DEFERRED_CELLS, Abstraction.SYMMETRY
+FOR_LARGE_GAMES = (
+    Abstraction.COMPOUNDS,
+    Abstraction.DEFERRED_CELLS,
+    Abstraction.INDEPENDENT_CELLS,
+    Abstraction.SYMMETRY,
+)
 ASLEEP = {Abstraction.LAZY_INTEGERS, Abstraction.VOLUMES, *FOR_LARGE_GAMES}
 """Those that would slow a small game. Each is off until a search has shown that it may help."""
 

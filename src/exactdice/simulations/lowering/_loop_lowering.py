@@ -21,10 +21,16 @@ from exactdice.simulations.lowering._nodes import (
     PassEnd,
     PassStart,
     RegionEnd,
+    SinkUse,
 )
-from exactdice.simulations.lowering._optional_passes import Fold, mapped_parts, sink_of
+from exactdice.simulations.lowering._optional_passes import Fold, as_search, mapped_parts, sink_of
 
 _STARTS = {Fold.SUM: 0, Fold.LEN: 0, Fold.JOIN: "", Fold.ANY: False, Fold.ALL: True}
+_NEEDED = {
+    SinkUse.ADDS: Abstraction.COMPOUNDS,
+    SinkUse.APPENDS: Abstraction.DEFERRED_CELLS,
+    SinkUse.CELLS: Abstraction.INDEPENDENT_CELLS,
+}
 _MAPPED, _ITEM = ".function", ".item"
 
 
@@ -65,24 +71,40 @@ class LoopLowering(ExpressionLowering):
                 self.emit(PassStart(loop, target=passes))
             yield loop
 
+    def search(self, node: ast.For) -> tuple[int, list[ast.stmt]] | None:
+        """For a loop that looks for an item: whether there is one, and what is then done."""
+        if self.is_class or not self.file.settings.allows(Abstraction.SYMMETRY):
+            return None
+        own = [self.variables.get(name) for name in names_in([node.target], ast.Store)]
+        if not all(x and not x.in_cell for x in own) or self.handler is not None:
+            return None
+        found, where = as_search(node, self.definition.node), self.file.position(node.iter)
+        if found is None or not self.file.settings.allows(Abstraction.FUSION, ((where,), Fold.ANY)):
+            return None
+        source = self.copied(self.value(node.iter))
+        return self._folded(
+            Fold.ANY, found[0], source, self.register(), self.constant((where,))
+        ), found[1]
+
     @contextmanager
     def like_loop(self, node: ast.For, source: int) -> Iterator[LikePasses | None]:
         """Try for all the passes of a statement at once."""
         is_large = any(map(self.file.settings.allows, FOR_LARGE_GAMES))
-        name, lists = (sink_of(node) if is_large else None) or ("", False)
-        needed = Abstraction.DEFERRED_CELLS if lists else Abstraction.COMPOUNDS
+        name, use = (sink_of(node) if is_large else None) or ("", SinkUse.ADDS)
         binding = None if self.is_class or name in self.scope.globals else self.variables.get(name)
-        if not (binding and not binding.in_cell and self.file.settings.allows(needed)):
+        if not (binding and not binding.in_cell and self.file.settings.allows(_NEEDED[use])):
             yield None
             return
         repeats = set(names_in([node.target], ast.Store)).isdisjoint(names_in(node.body))
         start, done, sink = JumpTarget(), JumpTarget(), binding.register
-        like = LikePasses(source, self.register(), start, done, repeats, lists, sink)
+        like = LikePasses(
+            source, self.register(), start, done, repeats, use is SinkUse.APPENDS, sink, use
+        )
         total = self.result_of(like)
         yield like
         self.jump(end := JumpTarget())
         self.place(done)
-        if not lists:
+        if use is SinkUse.ADDS:
             self.emit(Apply(Op.ADD, (sink, total), target=sink))
         self.place(end)
 

@@ -337,6 +337,15 @@ class PassStart(LoopMark):
         return () if self.target is None else (self.target,)
 
 
+class SinkUse(Enum):
+    """What a pass does with its sink."""
+
+    ADDS = auto()
+    APPENDS = auto()
+    CELLS = auto()
+    """It reads and writes only the cell at its index, of which it makes no other use."""
+
+
 @dataclass(eq=False)
 class LikePasses(_Reading):
     """Try to make a comprehension's list at once, and then jump to `done`.
@@ -351,7 +360,8 @@ class LikePasses(_Reading):
     repeats: bool
     lists: bool = False
     sink: int | None = None
-    """Of a `for` statement, the variable that it appends to, if it `lists`, or else adds to."""
+    """Of a `for` statement, the one variable that it changes."""
+    use: SinkUse | None = None
 
     def jumps(self) -> tuple[JumpTarget, ...]:
         return (self.done,)

@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterator
 from enum import Enum, auto
 
 from exactdice.simulations.lowering._name_scopes import Comprehension, dotted, names_in
+from exactdice.simulations.lowering._nodes import SinkUse
 
 
 class Fold(Enum):
@@ -99,8 +100,33 @@ def as_comprehension(
     return ast.fix_missing_locations(ast.copy_location(assignment, loop))
 
 
-def sink_of(loop: ast.For) -> tuple[str, bool] | None:
-    """(name, whether it appends) for a variable that a loop only appends to, or only adds to.
+def as_search(loop: ast.For, function: ast.AST) -> tuple[ast.GeneratorExp, list[ast.stmt]] | None:
+    """`for x in xs: if test: body`, where the body leaves the loop, as `if any(tests): body`.
+
+    Only the test may read the loop's variables.
+    """
+    match loop:
+        case ast.For(
+            target, source, [ast.If(test, [*body, ast.Break() | ast.Return() as last], [])], []
+        ):
+            own = set(names_in([target], ast.Store))
+        case _:
+            return None
+    body += [last] if isinstance(last, ast.Return) else []
+    barred = (ast.Break, ast.Continue, ast.NamedExpr, ast.Yield, ast.YieldFrom, ast.Lambda)
+    if any(isinstance(x, barred) for root in (test, *body) for x in ast.walk(root)):
+        return None
+    is_simple = all(isinstance(x, (ast.Name, ast.Tuple, ast.Store)) for x in ast.walk(target))
+    if not is_simple or own.isdisjoint(names_in([test])):
+        return None
+    if own & {*names_in(body), *names_in([source]), *_read_outside(function, loop)}:
+        return None
+    tests = ast.GeneratorExp(test, [ast.comprehension(target, source, [], 0)])
+    return ast.copy_location(tests, loop), body
+
+
+def sink_of(loop: ast.For) -> tuple[str, SinkUse] | None:
+    """A variable that a loop uses in just one of those ways.
 
     Each pass must run to its end. That it changes nothing else is checked as it runs.
     """
@@ -108,15 +134,21 @@ def sink_of(loop: ast.For) -> tuple[str, bool] | None:
     barred = (ast.Break, ast.Continue, ast.Return, ast.Yield, ast.YieldFrom)
     if loop.orelse or any(isinstance(x, barred) for x in parts):
         return None
-    sinks = []
+    sinks, own = [], names_in([loop.target], ast.Store)
+    uses = [x.id for x in parts if isinstance(x, ast.Name)]
     for part in parts:
         match part:
             case ast.Expr(ast.Call(ast.Attribute(ast.Name(name), "append"), [_], [])):
-                sinks.append((name, True))
+                sinks.append((name, SinkUse.APPENDS))
             case ast.AugAssign(ast.Name(name), ast.Add()):
-                sinks.append((name, False))
-    uses = [x.id for x in parts if isinstance(x, ast.Name)] + names_in([loop.target], ast.Store)
-    return next((x for x in sinks if sinks.count(x) == uses.count(x[0])), None)
+                sinks.append((name, SinkUse.ADDS))
+            case ast.Subscript(ast.Name(name), ast.Name(index)) if [index] == dotted(loop.target):
+                sinks.append((name, SinkUse.CELLS))
+    for sink in sinks:
+        is_alone = sink[1] is not SinkUse.CELLS or uses.count(own[0]) == sinks.count(sink)
+        if is_alone and sinks.count(sink) == uses.count(sink[0]) and sink[0] not in own:
+            return sink
+    return None
 
 
 def _read_outside(node: ast.AST, loop: ast.For) -> Iterator[str]:

@@ -108,6 +108,9 @@ class _StatementLowering(BlockLowering):
             case ast.While():
                 with self._breakable(node.orelse) as body, self.while_loop(node) as loop:
                     body(loop, node.body)
+            case ast.For() if (found := self.search(node)) is not None:
+                with self.only_if(found[0]):
+                    self.block(found[1])
             case ast.For(_, source):
                 items = self._iterated(source)
                 with (

@@ -28,11 +28,12 @@ from exactdice.simulations.abstractions import (
     are_atoms,
     decided,
     draw_of,
+    draws_in,
     identity,
     is_atom,
     mapped,
+    mixture,
     new_label,
-    plain_type_of,
     without_skips,
 )
 from exactdice.simulations.core import WHOLE, Abstraction, Overrun, Refusal
@@ -43,7 +44,8 @@ from exactdice.simulations.runtime._programs import Program
 from exactdice.simulations.runtime._regions import region_frame
 from exactdice.simulations.snapshots import Freezer, watch
 
-_MOST_RUNS, _MOST_CHOICES, _LONG_LOOP = 3000, 24, 2000
+_MOST_RUNS, _MOST_CHOICES = 3000, 24
+_ADDS, _CELLS = nodes.SinkUse.ADDS, nodes.SinkUse.CELLS
 _SEQUENCES = (range, list, tuple, str)
 
 
@@ -62,27 +64,6 @@ def read_by_pass(program: Program, pc: int) -> list[int] | None:
     return [register for register in registers_in(live[pc]) if register in read]
 
 
-def like_loop(machine: Machine, like: nodes.LikePasses, read: list[int]) -> object:
-    """What a `for` statement adds or appends to its sink, or None if it needs its loop."""
-    assert like.sink is not None
-    values = machine.frames[-1].values
-    sink, source = values[like.sink], values[like.source]
-    if not like.lists:
-        is_long = type(source) is CountedRange or (
-            type(source) is range and source[_LONG_LOOP:] and not source[LONGEST_LIST:]
-        )
-        items: Any = (
-            like_passes(machine, like, read) if is_long and plain_type_of(sink) is int else None
-        )
-        return None if items is None else items.answer("sum", (), {})
-    if type(sink) is not list or sink or type(source) not in _SEQUENCES or not machine.can_stop():
-        return None
-    if id(sink) in machine.heap.kept or (items := like_passes(machine, like, read)) is None:
-        return None
-    machine.replaced[id(sink)] = sink, items
-    return items
-
-
 def like_passes(machine: Machine, like: nodes.LikePasses, read: list[int]) -> object:
     """The list of a comprehension, or None if it needs its loop."""
     source, site = machine.frames[-1].values[like.source], machine.site_here()
@@ -96,33 +77,31 @@ def like_passes(machine: Machine, like: nodes.LikePasses, read: list[int]) -> ob
         source = Pile([dealt.card for dealt in source])
     kind = type(source)
     if kind is CountedRange:
-        return _Passes(machine, like, read).counted(source.length) if like.repeats else None
+        return PassLaws(machine, like, read).counted(source.length) if like.repeats else None
     if kind is Pile:
-        return None if source.is_decided() else _Passes(machine, like, read).over_pile(source)
+        return None if source.is_decided() else PassLaws(machine, like, read).over_pile(source)
     if kind is TableValues or (kind is LabelTable and source.plain_type is list):
         table = source.table if kind is TableValues else source
         is_unordered = table.order is None
         return (
-            _Passes(machine, like, read).over_values(source.tally(), table)
+            PassLaws(machine, like, read).over_values(source.tally(), table)
             if is_unordered
             else None
         )
     if kind is LabelTable and source.order is None:
-        return _Passes(machine, like, read).over_keys(source.scalarset, source)
-    if like.sink is not None and not like.lists:
-        return _Passes(machine, like, read).counted(len(source)) if like.repeats else None
+        return PassLaws(machine, like, read).over_keys(source.scalarset, source)
     if kind not in _SEQUENCES or not source[1:] or source[LONGEST_LIST:]:
         return None
     if kind is range and like.repeats:
-        return _Passes(machine, like, read).repeated(len(source))
+        return PassLaws(machine, like, read).repeated(len(source))
     for scalarset in machine.scalarsets.values() if like.sink is None else ():
         if are_all_keys(source, new_label(scalarset)):
-            return _Passes(machine, like, read).over_keys(scalarset)
+            return PassLaws(machine, like, read).over_keys(scalarset)
     is_deferred = like.lists and machine.settings.allows(Abstraction.DEFERRED_CELLS)
-    return _Passes(machine, like, read).in_order(source) if is_deferred else None
+    return PassLaws(machine, like, read).in_order(source) if is_deferred else None
 
 
-class _Passes:
+class PassLaws:
     def __init__(self, machine: Machine, like: nodes.LikePasses, read: list[int]) -> None:
         self.machine, self.like, self.frame = machine, like, machine.frames[-1]
         self.site, values = machine.site_here(), self.frame.values
@@ -135,7 +114,7 @@ class _Passes:
             self.surroundings = (freezer := Freezer(machine.heap)).snapshot(self.held)
         except Refusal:
             self.site.keep(WHOLE)
-        if like.sink is not None and like.lists and freezer.holds(values[like.sink]):
+        if like.sink is not None and freezer.holds(values[like.sink]):
             self.site.keep(WHOLE)
         self.scalarsets = [x for x in freezer.notes if type(x) is Scalarset]
         self.laws: dict[Hashable, object] = self.site.memo.setdefault(
@@ -159,12 +138,21 @@ class _Passes:
 
         return mapped(source, law, self.site, self.laws)
 
-    def in_order(self, source: Iterable[object]) -> Tape:
+    def in_order(self, source: Iterable[object]) -> Tape | Pile:
         cells = list(map(self._of_atom, source))
         draws = [cell.values for cell in cells if type(cell) is PendingDraw]
         if not draws or any(value is SKIP for values in (cells, *draws) for value in values):
             self.site.keep(WHOLE)
-        return Tape(cells, self.site)
+        is_alike = all(cell is cells[0] for cell in cells)
+        return Pile(cells, shuffled=True) if is_alike else Tape(cells, self.site)
+
+    def over_cells(self, entries: list[object]) -> Pile:
+        """The law of each cell after its pass, from its value or its law before."""
+        laws = {x: mixture(x, self._of_atom) for x in draws_in(entries)}
+        after = [laws[x] if type(x) is PendingDraw else self._of_atom(x) for x in entries]
+        if PendingDraw not in map(type, after):
+            self.site.keep(WHOLE)
+        return Pile(after, shuffled=True)
 
     def over_values(self, tally: list[tuple[Any, int]], table: LabelTable) -> Pile:
         entries = [law for value, count in tally for law in [self._of_value(value)] * count]
@@ -210,10 +198,12 @@ class _Passes:
             copy = region_frame(self.frame, like.start.pc, like.start)
             copy.values[like.item] = item
             if like.sink is not None:
-                copy.values[like.sink] = [] if like.lists else 0
+                copy.values[like.sink] = 0 if like.use is _ADDS else [item] * (like.use is _CELLS)
+                copy.values[like.item] = 0 if like.use is _CELLS else item
             value: Any = machine.nested(copy)
-            if like.sink is not None and like.lists:
-                value = self.site.keep(WHOLE) if value[1:] else value[0] if value else SKIP
+            if like.use not in (None, _ADDS):
+                is_lost = value[1:] or (like.use is _CELLS and not value)
+                value = self.site.keep(WHOLE) if is_lost else value[0] if value else SKIP
             return value.plain() if type(value) is AtLeast else value
 
         is_unchanged = watch(machine.heap, self.held)

@@ -26,7 +26,8 @@ from exactdice.simulations.runtime._lazy_operands import (
     on_lazy_integers,
     with_decided_operands,
 )
-from exactdice.simulations.runtime._like_passes import like_loop, like_passes, read_by_pass
+from exactdice.simulations.runtime._like_loops import like_loop
+from exactdice.simulations.runtime._like_passes import like_passes, read_by_pass
 from exactdice.simulations.runtime._machine import Machine
 from exactdice.simulations.runtime._op_table import COMPARISONS, IN_PLACE, ON_INTS, OPERATIONS
 from exactdice.simulations.runtime._placeholders import compared_for_output, spread_arguments
@@ -409,7 +410,7 @@ class _Linker:
                     if read is None or (items := at_once(machine, node, read)) is None:
                         return then
                     v[target] = items
-                    if node.sink is not None and node.lists:
+                    if node.use not in (None, nodes.SinkUse.ADDS):
                         frames[-1].pc = jump
                         raise Suspend
                     return jump

@@ -37,16 +37,8 @@ _PASSES_WORTH_SAVING = 40
 _WIDTH_WORTH_MERGING = 36
 _STEPS_PER_STATE = 5  # Of the limit on states, for a run that cannot stop.
 _APART = {"script", "made", "top", "bottom", "width", "chance_done", "passes", "calls", "gap"}
-_APART |= {
-    "replaced",
-    "exposed",
-    "entered",
-    "closable",
-    "atomic",
-    "lots",
-    "compounds",
-    "scalarsets",
-}
+_APART |= {"replaced", "exposed", "entered", "closable", "atomic", "at_random"}
+_APART |= {"lots", "compounds", "scalarsets"}
 
 
 class Overloads(Protocol):
@@ -357,7 +349,7 @@ class Machine(Run):
         """(result, top, bottom) for each way that `work` can go, leaving this run as it is."""
         saved = {name: getattr(self, name) for name in _APART}
         try:
-            self.atomic += 1
+            self.atomic, self.at_random = self.atomic + 1, None
             for _ in self.every_script():
                 yield work(), self.top, self.bottom
         finally:
@@ -368,6 +360,7 @@ class Machine(Run):
         """Leave this run as it is, while another search is made on a heap of its own."""
         saved, frames = dict(vars(self)), self.frames.copy()
         self.heap, self.searching, self.stop, self.rescue = heap, False, None, None
+        self.at_random = None
         try:
             yield
         finally:

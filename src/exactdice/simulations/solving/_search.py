@@ -3,6 +3,7 @@
 import math
 from collections.abc import Hashable
 from fractions import Fraction
+from random import Random
 from typing import Any, NamedTuple, cast
 
 from exactdice.arithmetic import INTEGERS, cleared
@@ -44,11 +45,13 @@ from exactdice.simulations.solving._failures import (
     too_large,
 )
 from exactdice.simulations.solving._outcomes_of_runs import outcome
+from exactdice.simulations.solving._scouting import has_more_states
 
 _FIRST_CENSUS, _SAMPLE, _WORK_PER_STATE = 400, 120, 60
 _STEPS_PER_RUN, _VALUES_PER_RUN = 16, 8  # So many passes or calls, or frozen values, cost as a run.
 _RUNS_BETWEEN_CHECKS = 256  # Of the budget, within one state.
 _LARGE, _MANY_COLLECTIONS, _SHARE_FOR_LABELS = 20_000, 1500, 5
+_SHARE_BEFORE_SCOUTING = _MANY_COUNTS = 40
 _REPEATS_WORTH_SAVING = 100
 _DEEPEST_RECURSION = 150
 _DEPTH_AT_DOUBLE_COST = 200
@@ -97,6 +100,7 @@ class Search:
         self._limit, self._next_census = state_limit(), _FIRST_CENSUS
         self._largest_state = max(self._limit // _LARGEST_STATES_IN_BUDGET, _ORDINARY_STATE)
         self._work = self._spent = self._depth = self._next_layer = 0
+        self._next_scouting = max(self._limit // _SHARE_BEFORE_SCOUTING, _LARGE)
         self._has_compounds = False
         self._is_restored = False
         """Whether the last run of this state has left the heap as it began."""
@@ -151,7 +155,8 @@ class Search:
             _LARGE, self._work
         ):
             self._wake()
-        if self._is_over_budget(0, self._spent / len(self._updates)):
+        per_state = self._spent / len(self._updates)
+        if self._is_over_budget(0, per_state) or self._is_out_of_reach(per_state):
             raise too_large(self._census(), len(self.states), state, self.place)
         return Transitions([(target, weight, 0) for target, weight, _ in edges], total, ring)
 
@@ -166,6 +171,29 @@ class Search:
             ):
                 settings.give_up_symmetry()
         return spent * foreseen > self._limit**2
+
+    def _is_out_of_reach(self, per_state: float) -> bool:
+        if self._spent < self._next_scouting:
+            return False
+        self._next_scouting *= 4
+        frontier = [x for x in self.states[len(self._updates) :] if type(x) is Snapshot]
+        if 3 * len(frontier) < len(self._updates):
+            return False
+        if not has_more_states(self._limit / per_state, frontier, self._random_step):
+            return False
+        self._wake()
+        return self.simulation.settings.give_up_symmetry() if self.machine.scalarsets else True
+
+    def _random_step(self, state: Any, generator: Random) -> Snapshot | None:
+        machine = self.machine
+        machine.script, machine.is_starting, self._is_restored = [], False, False
+        machine.begin()
+        machine.at_random = generator.randrange
+        try:
+            target, _ = self._run(state)
+        finally:
+            machine.at_random = None
+        return target if type(target) is Snapshot else None
 
     def _chances(self, state: Snapshot) -> _Chances:
         machine, before = self.machine, self._work
@@ -257,6 +285,8 @@ class Search:
         target = freezer.snapshot(frames)
         if machine.closable:
             machine.require_no_generator_dropped(freezer.holds)
+        if len(freezer.updates) > _MANY_COUNTS:
+            self._wake()
         self._work += freezer.size // _VALUES_PER_RUN
         if freezer.size > self._largest_state:
             self.states.append(target)
