@@ -9,6 +9,7 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from reducible import eagerly
 from replaying import ScriptedArrays, defined, replayed
 
 from exactdice import transcript
@@ -99,6 +100,14 @@ def test_a_mean_is_that_over_every_sequence_of_draws(source):
     (value,) = found.values or [Fraction(str(found))]  # No draw may matter.
     assert float(value) == pytest.approx(float(expected), abs=1e-9)
     assert "limit" not in str(found)
+
+
+@settings(max_examples=25)
+@given(scripts(TOTALS, 3))
+def test_the_rules_for_large_games_change_no_figure(source):
+    expected = str(transcript(defined(source)["play"]))
+    with eagerly():
+        assert str(transcript(defined(source)["play"])) == expected
 
 
 class InTurn(random.Random):

@@ -13,6 +13,7 @@ from exactdice.simulations.snapshots import Freezer
 class AtLeast(Lazy):
     """`site` has the threshold, from which on such numbers are not told apart."""
 
+    is_partial = True
     plain_type = int
 
     def __init__(self, floor: int, site: Site) -> None:

@@ -13,6 +13,7 @@ from exactdice.simulations.snapshots import Freezer, Thawer
 class Dealt(Lazy):
     """A comprehension over a list of these reads them as a pile. Any other use refines `site`."""
 
+    is_partial = True
     can_change = True
 
     def __init__(self, card: Card, site: Site) -> None:

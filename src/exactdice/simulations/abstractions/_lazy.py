@@ -41,6 +41,8 @@ class Lazy(Answering, SelfFreezing):
     plain_type: type
     methods: frozenset[str] = frozenset()
     """The attributes of the plain type that this has its own version of."""
+    is_partial = False
+    """Whether a guess has left out some of it, which only a new search can bring back."""
     aliases: Sequence["Lazy"] = ()
     """The values that change with it, as the views of an array do."""
 

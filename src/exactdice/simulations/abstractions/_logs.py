@@ -25,6 +25,8 @@ class Summary(Lazy):
     word began in it, which is "holds".
     """
 
+    is_partial = True
+
     def __init__(self, site: Site, tail: Any, facts: dict[Fact, Any]) -> None:
         self.site, self.tail, self.facts = site, tail, facts
 

@@ -18,6 +18,8 @@ from exactdice.simulations.snapshots import Freezer, is_numpy_scalar
 class Opaque(Lazy):
     """`sites` are those of the instructions that have put it off."""
 
+    is_partial = True
+
     def __init__(self, plain_type: type, sites: frozenset[Site]) -> None:
         self.plain_type, self.sites = plain_type, sites
 

@@ -23,6 +23,7 @@ _Answer = Callable[[Pile, Sequence[Any], Options], object]
 class Frequencies(Lazy):
     """The `Counter` of a pile. Its keys are in no order, since `site` does not keep the pile's."""
 
+    is_partial = True
     plain_type = Counter
     methods = frozenset({"get", "values", "most_common", "total"})
 

@@ -94,6 +94,8 @@ def total(pile: Pile, site: Site) -> object:
 class Members(Lazy):
     """The different values of many fair draws, of which only the size is decided."""
 
+    is_partial = True
+
     def __init__(self, plain_type: type, size: int, site: Site) -> None:
         self.plain_type, self.size, self.site = plain_type, size, site
 

@@ -12,6 +12,7 @@ from exactdice.simulations.snapshots import Freezer, Thawer
 class PileTuple(Lazy):
     """`items` is a list or a lazy one, which nothing else holds."""
 
+    is_partial = True
     plain_type, can_change = tuple, True
     methods = frozenset({"count"})
 

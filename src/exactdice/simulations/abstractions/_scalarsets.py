@@ -104,7 +104,7 @@ class Scalarset:
 def scalarset_of(values: Any) -> Scalarset | None:
     """The run's scalarset for a fair draw from these values, if it may have one."""
     run, kind = current(), type(values)
-    if Abstraction.SYMMETRY in run.settings.off or run.atomic or run.gap is not None:
+    if Abstraction.SYMMETRY in run.settings.off or run.atomic or run.searching or run.gap:
         return None
     if kind not in (range, list, tuple, str) or len(values) < _FEWEST_VALUES:
         return None

@@ -32,6 +32,7 @@ class Tape(Lazy):
     `site.tail` is how many cells are kept on each side of those that a run has read.
     """
 
+    is_partial = True
     can_change = True
 
     def __init__(self, cells: list[Any], site: Site, plain_type: type = list) -> None:

@@ -62,6 +62,10 @@ class Uniform(Lazy):
         self.terms, self.offset, self.plain_type = terms, offset, plain_type
         self.recipe = recipe or object()
 
+    def require_kept(self) -> None:
+        for draw in self.terms:
+            draw.require_kept()
+
     def alone(self) -> tuple[UnitInterval, Any] | None:
         """Its draw and its scale, if it has just one, which has met no other."""
         first = next(iter(self.terms.items()), None)
@@ -75,8 +79,7 @@ class Uniform(Lazy):
         return _thawed, tuple([(freezer.value(x, site), s) for x, s in self.terms.items()]), *rest
 
     def plain(self) -> NoReturn:
-        for draw in self.terms:
-            draw.require_kept()
+        self.require_kept()
         continuous("a uniform float that is used in this way").plain()
 
     def described(self, show: Callable[[object], str]) -> str:
@@ -211,8 +214,8 @@ class Uniform(Lazy):
     def _equals(self, other: "Uniform") -> bool:
         """Any other tie has chance 0."""
         if self is other or self.terms != other.terms or self.offset != other.offset:
-            for draw in (*self.terms, *other.terms) if self is not other else ():
-                draw.require_kept()
+            for value in (self, other) if self is not other else ():
+                value.require_kept()
             return self is other
         if self.recipe != other.recipe:
             raise _tie()

@@ -44,8 +44,8 @@ def like_loop(machine: Machine, like: nodes.LikePasses, read: list[int]) -> obje
 
 
 def _added(machine: Machine, like: nodes.LikePasses, read: list[int], source: Any) -> object:
-    if type(source) is CountedRange or (type(source) is range and like.repeats):
-        is_counted = type(source) is CountedRange
+    kind: type = type(source)
+    if (is_counted := kind is CountedRange) or (kind is range and like.repeats):
         if not like.repeats or not (
             is_counted or (source[_LONG_LOOP:] and not source[LONGEST_LIST:])
         ):

@@ -8,15 +8,14 @@ from exactdice.arithmetic import INTEGERS
 from exactdice.dice import Die, weights_of
 from exactdice.simulations.abstractions import (
     Count,
-    Frequencies,
-    Members,
-    Opaque,
     Pile,
+    Scalarset,
     Spent,
     Stock,
-    Summary,
+    Uniform,
     Unknown,
     count_of,
+    is_lazy,
     is_unknown,
     tagged,
 )
@@ -100,7 +99,10 @@ class SolvedTrials(RowSource):
     def frozen_row(self, row: object, heap: Heap, counts: list[Count]) -> tuple[object, ...]:
         """The part of an ending that has a row. `counts` gains those that it holds."""
         first = len(counts)
-        frozen = _RowFreezer(heap, counts).value(row, heap.root)
+        freezer = _RowFreezer(heap, counts)
+        frozen = freezer.value(row, heap.root), *freezer.put_off()
+        for scalarset in (x for x in freezer.notes if type(x) is Scalarset):
+            current().settings.give_up_symmetry(scalarset.values)
         stored = self._stored.get(frozen) or self._stored.setdefault(frozen, StoredRow(frozen))
         return stored, *map(Slot, range(first, len(counts)))
 
@@ -132,7 +134,7 @@ class SolvedTrials(RowSource):
         return (stored, *(values[slot.number] for slot in slots)), ()
 
     def row(self, drawn: Any) -> dict[Hashable, object]:
-        row: dict[Hashable, object] = _RowThawer(drawn[1:]).one(drawn[0].frozen)
+        row: dict[Hashable, object] = _RowThawer(drawn[1:]).all(drawn[0].frozen)[0]
         return row
 
 
@@ -158,7 +160,9 @@ class _RowFreezer(Freezer):
             value.forgotten.keep()
         if kind is Spent:
             value.site.keep(MULTISET)
-        if issubclass(kind, (Summary, Opaque, Frequencies, Members)):
+        if kind is Uniform:
+            value.require_kept()
+        if is_lazy(value) and value.is_partial:
             value.plain()
         frozen = super().value(Unknown(value.cause) if is_unknown(value) else value, site)
         if type(frozen) is HeapObject and frozen.form.is_watched and not issubclass(kind, type):

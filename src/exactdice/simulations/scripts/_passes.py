@@ -245,7 +245,7 @@ class Passes(Search):
         marks = self.marks
         if old is new or (id(holder), slot) in marks.all:
             return False
-        was, now = (Freezer(self.heap).snapshot([x]).roots for x in (old, new))
+        was, now = (Freezer(self.heap).snapshot([x])[::2] for x in (old, new))
         if was == now:
             return False
         if type(old) in (list, Pile) and type(new) in (list, Pile) and len(old) == len(new) > 1:

@@ -63,12 +63,16 @@ class Freezer:
         changes = [
             self._change(kept) for kept in heap.changed() if id(kept.value) not in self.replaced
         ]
+        return Snapshot(frozen, tuple(changes), self.put_off())
+
+    def put_off(self) -> tuple[Hashable, ...]:
+        """The parts that have waited until all else was frozen."""
         later = []
         while self.at_last or (self.when_repeated and self.repeated & self.when_repeated.keys()):
             due = next((key for key in self.when_repeated if key in self.repeated), None)
             later.append((self.at_last.pop(0) if due is None else self.when_repeated.pop(due))())
         later += [close() for close in self.closing]
-        return Snapshot(frozen, tuple(changes), tuple(later))
+        return tuple(later)
 
     def value(self, value: object, site: Site) -> Hashable:
         kind = type(value)

@@ -264,6 +264,8 @@ class Search:
                 raise
             if machine.gap is not None:
                 machine.gap.give_up()  # The branch may be one that cannot happen.
+            if machine.scalarsets:  # A label may be the cause.
+                machine.settings.give_up_symmetry()
             self.failure = error
             raise failed(error, machine) from None
 
