@@ -83,6 +83,7 @@ class Settings:
         self.off |= ASLEEP
         self._off_at: set[tuple[Abstraction, Hashable]] = set()
         self._names_needed = 0
+        self._beside_labels: list[tuple[Abstraction, Hashable]] = []
         self.repeated: set[Hashable] = set()
         """The functions whose calls have been seen to go through the same states again."""
         self.hash_order = 0
@@ -104,6 +105,8 @@ class Settings:
     def give_up(self, abstraction: Abstraction, where: Hashable = None) -> NoReturn:
         """Switch an abstraction off, at one place or type if that is given, and start over."""
         assert self.allows(abstraction, where)
+        if abstraction is not Abstraction.SYMMETRY and self.allows(Abstraction.SYMMETRY):
+            self._beside_labels.append((abstraction, where))
         if where is None:
             self.off.add(abstraction)
         else:
@@ -111,9 +114,11 @@ class Settings:
         raise StartOver
 
     def give_up_symmetry(self, values: Hashable = None) -> NoReturn:
-        """For some values or for all. Any fusion that labels may have spoiled is tried again."""
+        """For some values or for all. What labels may have spoiled is tried again."""
         self._names_needed += 1
-        self._off_at = {x for x in self._off_at if x[0] is not Abstraction.FUSION}
+        self.off -= {abstraction for abstraction, where in self._beside_labels if where is None}
+        self._off_at.difference_update(self._beside_labels)
+        self._beside_labels.clear()
         is_last = self._names_needed > _MOST_SCALARSETS
         self.give_up(Abstraction.SYMMETRY, None if is_last else values)
 

@@ -94,7 +94,7 @@ def like_passes(machine: Machine, like: nodes.LikePasses, read: list[int]) -> ob
         return None
     if kind is range and like.repeats:
         return PassLaws(machine, like, read).repeated(len(source))
-    for scalarset in machine.scalarsets.values() if like.sink is None else ():
+    for scalarset in machine.scalarsets.values() if like.use in (None, _ADDS) else ():
         if are_all_keys(source, new_label(scalarset)):
             return PassLaws(machine, like, read).over_keys(scalarset)
     is_deferred = like.lists and machine.settings.allows(Abstraction.DEFERRED_CELLS)

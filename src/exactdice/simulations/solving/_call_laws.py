@@ -76,7 +76,7 @@ def _solve(simulation: Simulation, call: Unsummarised, depth: int) -> int:
     finally:
         del summaries[key]
     summaries[key] = law
-    return search.work()
+    return search.budget.spent
 
 
 def solve_calls(simulation: Simulation, call: Unsummarised) -> int:

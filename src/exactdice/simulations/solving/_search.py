@@ -8,7 +8,6 @@ from typing import Any, NamedTuple, cast
 
 from exactdice.arithmetic import INTEGERS, cleared
 from exactdice.errors import ExactDiceError
-from exactdice.limits import state_limit
 from exactdice.models import (
     Model,
     NoTwinError,
@@ -21,7 +20,6 @@ from exactdice.models import (
 )
 from exactdice.simulations.abstractions import LESS, Count, Gap, count_of, decided
 from exactdice.simulations.core import (
-    FOR_LARGE_GAMES,
     WHOLE,
     Abstraction,
     Overrun,
@@ -36,12 +34,12 @@ from exactdice.simulations.core import (
 from exactdice.simulations.loading import Simulation
 from exactdice.simulations.runtime import Frame, Generator
 from exactdice.simulations.snapshots import Freezer, Snapshot, Thawer
+from exactdice.simulations.solving._budget import Budget
 from exactdice.simulations.solving._census import Census, repeated_calls
 from exactdice.simulations.solving._failures import (
     TOO_LARGE,
     endless_recursion,
     failed,
-    never_ends,
     too_large,
 )
 from exactdice.simulations.solving._outcomes_of_runs import outcome
@@ -50,11 +48,8 @@ from exactdice.simulations.solving._scouting import has_more_states
 _FIRST_CENSUS, _SAMPLE, _WORK_PER_STATE = 400, 120, 60
 _STEPS_PER_RUN, _VALUES_PER_RUN = 16, 8  # So many passes or calls, or frozen values, cost as a run.
 _RUNS_BETWEEN_CHECKS = 256  # Of the budget, within one state.
-_LARGE, _MANY_COLLECTIONS, _SHARE_FOR_LABELS = 20_000, 1500, 5
-_SHARE_BEFORE_SCOUTING = _MANY_COUNTS = 40
-_REPEATS_WORTH_SAVING = 100
+_MANY_COLLECTIONS, _MANY_COUNTS, _REPEATS_WORTH_SAVING = 1500, 40, 100
 _DEEPEST_RECURSION = 150
-_DEPTH_AT_DOUBLE_COST = 200
 _LARGEST_STATES_IN_BUDGET, _ORDINARY_STATE = 50, 10_000  # A state's size is its number of values.
 WORDING = Wording("simulation", TOO_LARGE, none_as_state, leaves_bar=False)
 _Chances = dict[tuple[Hashable, Update, Any], Any]
@@ -74,12 +69,7 @@ class Cases(NamedTuple):
 
 
 class Search:
-    """The rule of a model, which runs the code from a state. Node 1 is the start.
-
-    It has one budget of work. A run costs more the further it is from the start, since the exact
-    answer grows with that. It gives up once work done x work foreseen passes the limit squared: so
-    at the limit itself, or sooner by as much as the end is out of sight.
-    """
+    """The rule of a model, which runs the code from a state. Node 1 is the start."""
 
     takes_lazy_result = False
 
@@ -97,10 +87,9 @@ class Search:
         """What has made a run fail."""
         self._updates: list[list[Update]] = [[()]]
         """For each node that has been explored, the update on each of its edges."""
-        self._limit, self._next_census = state_limit(), _FIRST_CENSUS
-        self._largest_state = max(self._limit // _LARGEST_STATES_IN_BUDGET, _ORDINARY_STATE)
-        self._work = self._spent = self._depth = self._next_layer = 0
-        self._next_scouting = max(self._limit // _SHARE_BEFORE_SCOUTING, _LARGE)
+        self.budget = budget = Budget(self.machine)
+        self._largest_state = max(budget.limit // _LARGEST_STATES_IN_BUDGET, _ORDINARY_STATE)
+        self._next_census, self._next_layer = _FIRST_CENSUS, 0
         self._has_compounds = False
         self._is_restored = False
         """Whether the last run of this state has left the heap as it began."""
@@ -120,9 +109,6 @@ class Search:
         """Solve a call, and give the work that it took."""
         return self.simulation.solve_calls(call)
 
-    def work(self) -> int:
-        return self._spent
-
     def explore(self) -> "Search":
         model = self._model.explore()
         for node, updates in enumerate(self._updates):
@@ -139,50 +125,29 @@ class Search:
         return self
 
     def _rule(self, state: object) -> Transitions | None:
+        budget = self.budget
         if len(self._updates) >= self._next_layer:
-            self._depth, self._next_layer = self._depth + 1, len(self.states)
+            budget.depth, self._next_layer = budget.depth + 1, len(self.states)
         if type(state) is not Snapshot:
             self._updates.append([])
             return None
-        before = self._work
+        before = budget.work
         edges, total, ring = _in_whole_weights(self._chances(state))
         self._updates.append([update for _, _, update in edges])
-        if len(self.states) > self._next_census or self._work > _WORK_PER_STATE * self._next_census:
+        if max(len(self.states), budget.work // _WORK_PER_STATE) > self._next_census:
             self._next_census *= 2
             self._census()
-        self._spent += (self._work - before) * (1 + self._depth // _DEPTH_AT_DOUBLE_COST)
-        if (self._work - before) * (len(self.states) - len(self._updates)) > 3 * max(
-            _LARGE, self._work
-        ):
-            self._wake()
-        per_state = self._spent / len(self._updates)
-        if self._is_over_budget(0, per_state) or self._is_out_of_reach(per_state):
+        budget.book(budget.work - before, waiting := len(self.states) - len(self._updates))
+        ahead = waiting * budget.spent / len(self._updates)
+        if budget.is_over(0, ahead) or budget.is_out_of_reach(self._scout):
             raise too_large(self._census(), len(self.states), state, self.place)
         return Transitions([(target, weight, 0) for target, weight, _ in edges], total, ring)
 
-    def _is_over_budget(self, unbooked: int, per_state: float) -> bool:
-        spent, waiting = self._spent + unbooked, len(self.states) - len(self._updates)
-        foreseen, settings = spent + waiting * per_state, self.simulation.settings
-        if foreseen > _LARGE and (foreseen > 3 * spent or spent > 3 * _LARGE):
-            self._wake()
-            if (
-                self.machine.scalarsets
-                and spent * foreseen > (self._limit // _SHARE_FOR_LABELS) ** 2
-            ):
-                settings.give_up_symmetry()
-        return spent * foreseen > self._limit**2
-
-    def _is_out_of_reach(self, per_state: float) -> bool:
-        if self._spent < self._next_scouting:
-            return False
-        self._next_scouting *= 4
-        frontier = [x for x in self.states[len(self._updates) :] if type(x) is Snapshot]
-        if 3 * len(frontier) < len(self._updates):
-            return False
-        if not has_more_states(self._limit / per_state, frontier, self._random_step):
-            return False
-        self._wake()
-        return self.simulation.settings.give_up_symmetry() if self.machine.scalarsets else True
+    def _scout(self) -> bool:
+        done, budget = len(self._updates), self.budget
+        frontier = [x for x in self.states[done:] if type(x) is Snapshot]
+        most = budget.limit * done / budget.spent
+        return 3 * len(frontier) > done and has_more_states(most, frontier, self._random_step)
 
     def _random_step(self, state: Any, generator: Random) -> Snapshot | None:
         machine = self.machine
@@ -196,7 +161,7 @@ class Search:
         return target if type(target) is Snapshot else None
 
     def _chances(self, state: Snapshot) -> _Chances:
-        machine, before = self.machine, self._work
+        machine, before = self.machine, self.budget.work
         machine.is_starting, self._is_restored = state is self.states[1], False
         chances: _Chances = {}
         cases: dict[Hashable, list[Any]] = {}
@@ -216,10 +181,11 @@ class Search:
             else:
                 key = target, _update(counts) if counts else (), machine.bottom
                 chances[key] = chances.get(key, 0) + machine.top
-            self._work += 1 + (machine.passes + machine.calls) // _STEPS_PER_RUN
+            self.budget.work += 1 + (machine.passes + machine.calls) // _STEPS_PER_RUN
             if runs % _RUNS_BETWEEN_CHECKS == 0:
-                work = self._work - before
-                if self._is_over_budget(work, work / max(machine.share_done(), 1e-30)):
+                work = self.budget.work - before
+                waiting = len(self.states) - len(self._updates)
+                if self.budget.is_over(work, waiting * work / max(machine.share_done(), 1e-30)):
                     self.states += [key[0] for key in chances]  # To name what they differ in.
                     raise too_large(self._census(), len(self.states), state, self.place)
         for top, bottom, count, *branches in cases.values():
@@ -237,7 +203,7 @@ class Search:
                 return self._tried(state)
             except Unsummarised as call:
                 with self.machine.set_aside(self.heap):
-                    self._spent += self.summarise(call)
+                    self.budget.spent += self.summarise(call)
                 self.machine.begin()
 
     def _tried(self, state: Snapshot) -> tuple[Hashable, list[Count]]:
@@ -288,8 +254,8 @@ class Search:
         if machine.closable:
             machine.require_no_generator_dropped(freezer.holds)
         if len(freezer.updates) > _MANY_COUNTS:
-            self._wake()
-        self._work += freezer.size // _VALUES_PER_RUN
+            self.budget.wake()
+        self.budget.work += freezer.size // _VALUES_PER_RUN
         if freezer.size > self._largest_state:
             self.states.append(target)
             raise too_large(self._census(), len(self.states), target, self.place)
@@ -304,19 +270,14 @@ class Search:
         if census.promote():
             raise Refinement
         settings = self.simulation.settings
-        if settings.allows(Abstraction.SUMMARIES) and (
-            found := repeated_calls(self.states) - settings.repeated
-        ):
+        found = repeated_calls(self.states) - settings.repeated
+        if found and settings.allows(Abstraction.SUMMARIES):
             settings.repeated |= found
             settings.wake(Abstraction.LAZY_INTEGERS)
             raise StartOver
         if census.has_misuse() or (census.has_collections and len(self.states) > _MANY_COLLECTIONS):
-            self._wake()
+            self.budget.wake()
         return census
-
-    def _wake(self) -> None:
-        if sum(map(self.simulation.settings.wake, FOR_LARGE_GAMES)):
-            raise StartOver
 
     def _require_end(self) -> None:
         sources: list[list[int]] = [[] for _ in self.states]
