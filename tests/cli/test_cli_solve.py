@@ -122,3 +122,11 @@ def test_a_script_as_it_may_be_saved(solve, encoding, end):
     text = f"{HEAD}print('Le dé a été lancé:', sum(d() for _ in range(100)))\n"
     _, shown, _ = solve(text.replace("\n", end).encode(encoding))
     assert shown.startswith("Le dé a été lancé: 350 mean 350")
+
+
+def test_a_count_or_none(solve):
+    game = "def g():\n n = 1\n while (x := d(3)) == 2: n += 1\n return n if x == 3 else None\n"
+    status, shown, _ = solve(HEAD + game, "--call", "g()")
+    assert status == 0
+    assert "whether it is None or a word" in shown
+    assert "3/2" in shown

@@ -15,7 +15,18 @@ from hypothesis import strategies as st
 from reducible import GAMES, eagerly, program
 from replaying import defined, replayed
 
-from exactdice import Joint, LimitError, SimulationError, Unbounded, d, exact, explain, limits
+from exactdice import (
+    InputError,
+    Joint,
+    LimitError,
+    SimulationError,
+    Unbounded,
+    d,
+    exact,
+    explain,
+    limits,
+    table,
+)
 from exactdice.simulations import exact_without
 from exactdice.simulations.core import Abstraction
 
@@ -62,6 +73,9 @@ def play():
     [
         "a, b = P(), P(); xs = [a, b]; f(xs); return xs[0] is a",
         "a, b = P(), P(); xs = [a, b]; [f(xs) for _ in range(2)]; return xs[0] is a",
+        "i, xs = 0, []\n g = lambda: d(2) + i\n for i in range(3): xs.append(g())\n return xs",
+        "o = P(); o.i = 0; g = lambda: d(2) + o.i; return [g() for o.i in range(3)]",
+        "xs = [0, 0]; i = 0; g = lambda: d(2) + i\n for i in range(2): xs[i] += g()\n return xs",
         "xs = [1, 2, None]; random.shuffle(xs); return xs.pop() is None",
         "c = Counter(); c[d()] += 1; c.update(Counter([d(), d()])); return list(c.values())",
         "t = {}; t.setdefault(d(), []).append(1); t.setdefault(d(), []); return len(t)",
@@ -168,6 +182,8 @@ def test_a_count_or_none():
     kept = result.given(lambda rolls: rolls is not None)
     assert (type(result), type(kept)) == (Joint, Unbounded)
     assert (result.prob(None), kept.mean()) == (F(3, 4), F(3, 2))
+    with pytest.raises(InputError, match=r"sometimes None.*given"):
+        table(result)
 
 
 def area(lines):

@@ -77,6 +77,10 @@ def _columns(name: str, result: Any) -> dict[str, Any]:
         if (none := result.prob(lambda items: items == ())) != 0:  # Only some trials append.
             parts[f"{name}, whether a trial adds to it"] = Die({0: none, 1: 1 - none})
             return parts | _columns(f"{name}, if it does", result.given(lambda items: items != ()))
+        if (other := result.prob(_is_blank)) != 0:
+            parts[f"{name}, whether it is None or a word"] = Die({0: 1 - other, 1: other})
+            parts[f"{name}, if it is"] = result.given(_is_blank)
+            return parts | _columns(f"{name}, if not", result.given(lambda x: not _is_blank(x)))
         try:
             while True:
                 parts[f"{name}[{len(parts)}]"] = result.marginal(len(parts))
@@ -86,6 +90,10 @@ def _columns(name: str, result: Any) -> dict[str, Any]:
         return {k: v for part, x in parts.items() for k, v in _columns(part, x).items()}
     flags = type(result) is Die and all(type(x) is bool for x in weights_of(result).of)
     return {name: result.map(int) if flags else result}
+
+
+def _is_blank(outcome: object) -> bool:
+    return outcome is None or isinstance(outcome, str)
 
 
 def _is_numeric(result: Any) -> bool:

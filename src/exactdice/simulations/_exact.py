@@ -15,8 +15,9 @@ def exact(
     """The distribution of what `simulate(*args, **kwargs)` returns when its draws are ideal.
 
     The result is a `Die`; an `Unbounded` if it is a count with no upper end; or a `Joint` if it is
-    a tuple that holds one. The function runs on copies, so its arguments and globals stay as they
-    are. What cannot be done exactly is a `SimulationError` that names the line.
+    a tuple that holds one, or is one only on some runs. The function runs on copies, so its
+    arguments and globals stay as they are. What cannot be done exactly is a `SimulationError` that
+    names the line.
 
     >>> import random
     >>> from exactdice import exact

@@ -162,7 +162,10 @@ def _require_no_ending(ends_in: Any) -> None:
 
 def _no_equations(subject: object) -> Exception:
     if isinstance(subject, Joint):
-        return InputError("a Joint has several parts", remedy="explain one, as in x.marginal(0)")
+        return InputError(
+            "a Joint has several parts",
+            remedy="explain one, as in x.marginal(0), or some runs, as in x.given(...)",
+        )
     if isinstance(subject, Distribution):
         return InputError(
             "this distribution keeps no record of how it was made, so there is nothing to certify",

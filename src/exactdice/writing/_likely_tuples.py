@@ -21,6 +21,8 @@ _SHOWN = Fraction(99, 100)
 def likely_tuples(joint: Joint) -> dict[tuple[Any, ...], Exact]:
     """The chance of each possible tuple in which no count lies past its own 99% quantile."""
     sizes = {len(x) if isinstance(x, tuple) else 0 for x in joint._counted.results.values()}
+    if 0 in sizes:
+        joint.marginal(0)  # It says what to do about a result that is no tuple.
     if len(sizes) > 1:
         raise InputError("the results differ in length", remedy="return the same parts every time")
     parts = [_likely(joint.marginal(place)) for place in range(*sizes)]

@@ -9,6 +9,7 @@ from exactdice.chains.joint._counted import Counted, covariance
 from exactdice.chains.joint._predicates import chance_where, runs_where
 from exactdice.chains.totals import Linear, as_linear, filled, is_numeric, linear_parts
 from exactdice.dice import Die, EndlessError, Unbounded, canonical, one_outcome, part_reader
+from exactdice.errors import InputError
 from exactdice.models import Model, with_values
 
 
@@ -136,7 +137,16 @@ class Joint:
         return _joint_of(Counted(chain, results, before.complete))
 
     def _reader(self, part: int) -> Callable[[Any], Any]:
-        return part_reader(list(self._counted.results.values()), part)
+        results = list(self._counted.results.values())
+        for result in results:
+            if not isinstance(result, tuple) and not is_numeric(result):
+                raise InputError(
+                    f"the result is sometimes {brief(result)}, so it has no parts",
+                    remedy=f"drop those runs first, with given(lambda x: x != {brief(result)})",
+                )
+        if not all(isinstance(result, tuple) for result in results):
+            raise InputError("the result is sometimes a number", remedy="return a tuple every time")
+        return part_reader(results, part)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return _joint_of, (self._counted,)

@@ -23,7 +23,13 @@ from exactdice.simulations.lowering._nodes import (
     RegionEnd,
     SinkUse,
 )
-from exactdice.simulations.lowering._optional_passes import Fold, as_search, mapped_parts, sink_of
+from exactdice.simulations.lowering._optional_passes import (
+    Fold,
+    as_search,
+    mapped_parts,
+    only_names,
+    sink_of,
+)
 
 _STARTS = {Fold.SUM: 0, Fold.LEN: 0, Fold.JOIN: "", Fold.ANY: False, Fold.ALL: True}
 _NEEDED = {
@@ -71,12 +77,16 @@ class LoopLowering(ExpressionLowering):
                 self.emit(PassStart(loop, target=passes))
             yield loop
 
+    def _is_local(self, target: ast.expr) -> bool:
+        """Whether a loop's target is only variables that no other function can see."""
+        own = [self.variables.get(name) for name in names_in([target], ast.Store)]
+        return only_names(target) and all(x and not x.in_cell for x in own)
+
     def search(self, node: ast.For) -> tuple[int, list[ast.stmt]] | None:
         """For a loop that looks for an item: whether there is one, and what is then done."""
         if self.is_class or not self.file.settings.allows(Abstraction.SYMMETRY):
             return None
-        own = [self.variables.get(name) for name in names_in([node.target], ast.Store)]
-        if not all(x and not x.in_cell for x in own) or self.handler is not None:
+        if not self._is_local(node.target) or self.handler is not None:
             return None
         found, where = as_search(node, self.definition.node), self.file.position(node.iter)
         if found is None or not self.file.settings.allows(Abstraction.FUSION, ((where,), Fold.ANY)):
@@ -92,7 +102,12 @@ class LoopLowering(ExpressionLowering):
         is_large = any(map(self.file.settings.allows, FOR_LARGE_GAMES))
         name, use = (sink_of(node) if is_large else None) or ("", SinkUse.ADDS)
         binding = None if self.is_class or name in self.scope.globals else self.variables.get(name)
-        if not (binding and not binding.in_cell and self.file.settings.allows(_NEEDED[use])):
+        if not (
+            binding
+            and not binding.in_cell
+            and self._is_local(node.target)
+            and self.file.settings.allows(_NEEDED[use])
+        ):
             yield None
             return
         repeats = set(names_in([node.target], ast.Store)).isdisjoint(names_in(node.body))
@@ -239,7 +254,7 @@ class LoopLowering(ExpressionLowering):
         if more or kinds & barred or not self.file.settings.allows(Abstraction.LIKE_PASSES):
             return None
         own = set(names_in([part.target], ast.Store))
-        if own & self.scope.captured:
+        if own & self.scope.captured or not only_names(part.target):
             return None
         repeats = ast.Call in kinds and own.isdisjoint(names_in(inside))
         like = LikePasses(source, self.register(), JumpTarget(), JumpTarget(), repeats)

@@ -100,6 +100,11 @@ def as_comprehension(
     return ast.fix_missing_locations(ast.copy_location(assignment, loop))
 
 
+def only_names(target: ast.expr) -> bool:
+    """Whether to assign to it sets no attribute and no item."""
+    return not any(isinstance(x, (ast.Attribute, ast.Subscript)) for x in ast.walk(target))
+
+
 def as_search(loop: ast.For, function: ast.AST) -> tuple[ast.GeneratorExp, list[ast.stmt]] | None:
     """`for x in xs: if test: body`, where the body leaves the loop, as `if any(tests): body`.
 
@@ -116,8 +121,7 @@ def as_search(loop: ast.For, function: ast.AST) -> tuple[ast.GeneratorExp, list[
     barred = (ast.Break, ast.Continue, ast.NamedExpr, ast.Yield, ast.YieldFrom, ast.Lambda)
     if any(isinstance(x, barred) for root in (test, *body) for x in ast.walk(root)):
         return None
-    is_simple = all(isinstance(x, (ast.Name, ast.Tuple, ast.Store)) for x in ast.walk(target))
-    if not is_simple or own.isdisjoint(names_in([test])):
+    if own.isdisjoint(names_in([test])):
         return None
     if own & {*names_in(body), *names_in([source]), *_read_outside(function, loop)}:
         return None

@@ -34,16 +34,17 @@ from exactdice.simulations.core import (
 from exactdice.simulations.loading import Simulation
 from exactdice.simulations.runtime import Frame, Generator
 from exactdice.simulations.snapshots import Freezer, Snapshot, Thawer
-from exactdice.simulations.solving._budget import Budget
 from exactdice.simulations.solving._census import Census, repeated_calls
 from exactdice.simulations.solving._failures import (
     TOO_LARGE,
     endless_recursion,
     failed,
+    never_ends,
     too_large,
 )
 from exactdice.simulations.solving._outcomes_of_runs import outcome
 from exactdice.simulations.solving._scouting import has_more_states
+from exactdice.simulations.solving._search_budget import SearchBudget
 
 _FIRST_CENSUS, _SAMPLE, _WORK_PER_STATE = 400, 120, 60
 _STEPS_PER_RUN, _VALUES_PER_RUN = 16, 8  # So many passes or calls, or frozen values, cost as a run.
@@ -87,7 +88,7 @@ class Search:
         """What has made a run fail."""
         self._updates: list[list[Update]] = [[()]]
         """For each node that has been explored, the update on each of its edges."""
-        self.budget = budget = Budget(self.machine)
+        self.budget = budget = SearchBudget(self.machine)
         self._largest_state = max(budget.limit // _LARGEST_STATES_IN_BUDGET, _ORDINARY_STATE)
         self._next_census, self._next_layer = _FIRST_CENSUS, 0
         self._has_compounds = False

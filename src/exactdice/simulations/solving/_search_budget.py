@@ -1,4 +1,4 @@
-"""`Budget`: when a search is large enough to wake more abstractions, and when it is too large.
+"""`SearchBudget`: when a search is large enough to wake abstractions, and when too large.
 
 A run costs more the further it is from the start, since the exact answer grows with that. A search
 gives up once work done x work foreseen passes the limit on states squared: so at the limit itself,
@@ -15,7 +15,7 @@ _LARGE, _DEPTH_AT_DOUBLE_COST = 20_000, 200
 _SHARE_FOR_LABELS, _SHARE_BEFORE_SCOUTING = 5, 40
 
 
-class Budget:
+class SearchBudget:
     """`work` is in runs, and `spent` is the same with the cost of their depth."""
 
     def __init__(self, machine: Machine) -> None:
