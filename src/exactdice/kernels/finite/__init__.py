@@ -17,7 +17,7 @@ from exactdice.kernels.finite._layers import Layers, Memo
 from exactdice.kernels.finite._listing import identical_rolls, swept_rolls
 from exactdice.kernels.finite._machines import Transition, machine_weights
 from exactdice.kernels.finite._middles import middle_sum, two_positions
-from exactdice.kernels.finite._occupancy import matches, occupancy
+from exactdice.kernels.finite._occupancy import occupancy
 from exactdice.kernels.finite._patterns import best_sets, largest_sets, longest_runs, set_sizes
 from exactdice.kernels.finite._products import product_weights
 from exactdice.kernels.finite._sums import (

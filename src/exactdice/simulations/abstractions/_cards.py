@@ -1,6 +1,7 @@
 """The undecided parts of a list: draws that are still to be made, and cards in no order yet."""
 
 import math
+from collections import Counter
 from collections.abc import Hashable, Iterable, Sequence
 from itertools import groupby
 from typing import Any
@@ -146,12 +147,10 @@ def settle(entries: list[object]) -> None:
         run = current()
         entries[:] = [entry for entry in entries if type(entry) is not PendingDraw]
         for draw, count in draws.items():
-            if (scalarset := draw.scalarset()) and min(
-                count, len(draw.values)
-            ) * count < _MANY_PAIRS:
-                labels = dict[object, Label]()
-                for place in scalarset.rolled(count):
-                    entries.append(labels.setdefault(place, new_label(scalarset, place)))
+            is_few = min(count, len(draw.values)) * count < _MANY_PAIRS
+            if is_few and (scalarset := draw.scalarset()):
+                for place, times in Counter(scalarset.rolled(count)).items():
+                    entries += [new_label(scalarset, place)] * times
                 continue
             rest = sum(draw.weights)
             for value, weight in zip(draw.values, draw.weights, strict=True):

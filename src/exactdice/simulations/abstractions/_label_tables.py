@@ -58,9 +58,6 @@ class LabelTable(Lazy):
     def attribute(self, name: str) -> object:
         return getattr(self, name) if name in _METHODS[self.plain_type.__name__] else self.plain()
 
-    def can_be_hidden(self) -> bool:
-        return True
-
     def example(self) -> object:
         return self.plain_type() if self.is_set else self.plain()
 

@@ -9,10 +9,10 @@ must keep the colours.
 
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Sequence
-from functools import partial
+from functools import lru_cache, partial
 from typing import Any
 
-from exactdice.kernels.finite import hand_shares, matches
+from exactdice.kernels.finite import hand_shares, set_sizes
 from exactdice.simulations.core import Abstraction, Refinement, Site, current
 from exactdice.simulations.snapshots import FLAT, Freezer, Thawer
 
@@ -94,11 +94,17 @@ class Scalarset:
         for cohort in self.cohorts.copy():
             left -= (size := cohort.size)
             if k := run.successes(count, size, left):
-                patterns, rolls = matches(k, size)
+                patterns, rolls = _patterns(size, k)
                 for times in patterns[run.among(rolls, size**k)]:
                     found += [self.split(cohort)] * times
                 count -= k
         return found
+
+
+@lru_cache(maxsize=256)
+def _patterns(sides: int, count: int) -> tuple[list[tuple[int, ...]], list[int]]:
+    found = set_sizes(sides, count)
+    return list(found), list(found.values())
 
 
 def scalarset_of(values: Any) -> Scalarset | None:

@@ -51,9 +51,6 @@ class Tape(Lazy):
             else NotImplemented
         )
 
-    def can_be_hidden(self) -> bool:
-        return True
-
     def described(self, show: Callable[[object], str]) -> str:
         known = [x for x in self.cells if type(x) not in (_Passed, PendingDraw, Card)]
         return f"[{', '.join(['...', *map(show, known), *['...'] * bool(known)])}]"

@@ -107,8 +107,9 @@ def call_natively(callee: Any, arguments: Sequence[object], options: Options) ->
 def _method(method: Any, arguments: Sequence[Any], options: Options) -> object:
     kind = type(owner := method.__self__)
     if kind is list:
-        if method.__name__ == "sort" and not (arguments or options):
-            owner[:] = ranked_floats("sorted", owner) or owner
+        is_sort = method.__name__ == "sort" and not (arguments or options)
+        if is_sort and (ranked := ranked_floats("sorted", owner)):
+            owner[:] = ranked
         return method(*arguments, **options)
     name = method.__name__
     if kind is str and name in ("format", "join"):
