@@ -1,5 +1,6 @@
 """`transcript` on scripts in many styles. The second line of each has the values that it prints."""
 
+import pickle
 import re
 from pathlib import Path
 
@@ -88,3 +89,10 @@ def test_nothing_is_left_out_or_decided_in_silence(script, text, remark):
 def test_a_plot_gives_its_distribution(script, plot, law):
     top = "import matplotlib.pyplot as plt\nr = [d(3) + d(3) for _ in range(N)]\n"
     assert list(transcript(script(top + plot)).histograms.values()) == [law]
+
+
+def test_a_transcript_is_a_value(script):
+    found = transcript(script("print(sum(d() for _ in range(N)) / N)"))
+    assert pickle.loads(pickle.dumps(found)).values == found.values == (3.5,)
+    with pytest.raises(AttributeError):
+        found.values = ()

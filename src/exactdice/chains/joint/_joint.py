@@ -64,10 +64,10 @@ class Joint:
                 return tidy(counted.chance(near) * gap.total(gap.denominator()).prob(0))
         return chance_where(counted, _as_predicate(x))
 
-    def given(self, predicate: Callable[[Any], Any]) -> "Die | Unbounded | Joint":
+    def given(self, predicate: Callable[[Any], Any]) -> Any:
         """The distribution of the results for which `predicate` holds.
 
-        If all of them are numbers, it is an `Unbounded` or a `Die`.
+        It is a `Joint` if any of them is a tuple. Of numbers, it is an `Unbounded` or a `Die`.
 
         >>> import random
         >>> from exactdice import exact

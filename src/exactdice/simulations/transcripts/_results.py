@@ -1,6 +1,7 @@
 """`Transcript`, and what the end of a script's run makes of it."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import Any
 
 from exactdice.errors import ExactDiceError, SimulationError
@@ -11,6 +12,7 @@ from exactdice.simulations.transcripts._printout import PrintedLine
 from exactdice.simulations.transcripts._transcriber import Transcriber
 
 
+@dataclass(frozen=True, init=False, eq=False, repr=False)
 class Transcript:
     """What a script prints, with each figure made exact. `transcript` makes one.
 
@@ -28,14 +30,21 @@ class Transcript:
     ((None, Fraction(500, 3)), {}, ())
     """
 
+    _lines: tuple[PrintedLine, ...]
+    histograms: dict[str, Any]
+    errors: tuple[ExactDiceError, ...]
+    values: tuple[Any, ...]
+
     def __init__(
         self,
         lines: Sequence[PrintedLine],
         histograms: dict[str, Any],
         errors: Sequence[ExactDiceError],
     ) -> None:
-        self._lines, self.histograms, self.errors = tuple(lines), histograms, tuple(errors)
-        self.values: tuple[Any, ...] = tuple(x.value for line in lines for x in line.figures)
+        values = tuple(x.value for line in lines for x in line.figures)
+        vars(self).update(
+            _lines=tuple(lines), histograms=histograms, errors=tuple(errors), values=values
+        )
 
     def __str__(self) -> str:
         return "\n".join(map(Margins().text_of, self._lines))
